@@ -1,0 +1,6 @@
+"""Files to documents: text, PDF, HTML, XML and JSON Lines."""
+
+from kgx.read.folders import find
+from kgx.read.formats import holds_many, read, readable
+
+__all__ = ["find", "holds_many", "read", "readable"]

@@ -1,0 +1,67 @@
+"""JSON Lines: one {"id", "text", "date"?} object a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kgx.errors import InputError
+from kgx.model import Document
+from kgx.read.text import EMPTY, decode
+
+_SHAPE = 'write one {"id": ..., "text": ...} object a line'
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _Number(str):
+    """A JSON number as it was written, so that the id 1.10 stays 1.10."""
+
+
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, strict=False)
+
+
+def records(data: bytes, path: Path) -> Iterator[Document | InputError]:
+    content = decode(data, path)
+    if not content or content.isspace():
+        raise InputError(path, EMPTY)
+    # Not splitlines(): a JSON string may hold U+2028 or U+0085 unescaped.
+    for number, line in enumerate(content.split("\n"), 1):
+        # Files joined end to end keep their BOMs.
+        if line := line.lstrip("\ufeff").rstrip():
+            try:
+                yield _document(line, path)
+            except ValueError as error:
+                yield InputError(path, str(error), number)
+
+
+def _document(line: str, path: Path) -> Document:
+    try:
+        record = _DECODER.decode(line)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON at column {error.colno}; {_SHAPE}") from error
+    except RecursionError as error:
+        raise ValueError(f"JSON nested too deeply; {_SHAPE}") from error
+    if not isinstance(record, dict):
+        raise ValueError(f"not a JSON object; {_SHAPE}")
+    name, text, date = record.get("id"), record.get("text"), record.get("date")
+    for field, value in ("id", name), ("text", text):
+        if value is None:
+            raise ValueError(f'no "{field}"; {_SHAPE}')
+    if not isinstance(name, str) or not name.strip():
+        raise ValueError('"id" must be a name or a number')
+    if type(text) is not str:
+        raise ValueError('"text" must be a string')
+    if not text or text.isspace():
+        raise ValueError('"text" is empty; fill it, or remove the line')
+    if not isinstance(date, str | None):
+        raise ValueError('"date" must be a string, such as "2024-05-31"')
+    return Document(_whole(name), _whole(text), str(path), _whole(date) if date else None)
+
+
+def _whole(text: str) -> str:
+    """Replace halves of surrogate pairs, which cannot be stored, and keep the offsets."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return str(text)
