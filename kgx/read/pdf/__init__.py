@@ -1,17 +1,40 @@
-"""PDF: text in reading order."""
+"""PDF: glyphs to spans, spans to lines in reading order, lines to paragraphs and headings."""
 
 from pathlib import Path
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from kgx.errors import InputError
-from kgx.read.compose import Block, Content, compose
+from kgx.read.compose import Content, compose
+from kgx.read.pdf.glyphs import read_page
+from kgx.read.pdf.pages import lay_out
+from kgx.read.pdf.paragraphs import blocks
+from kgx.read.pdf.shapes import Page
 
 
 def load(data: bytes, path: Path) -> Content:
+    text, marks = compose(blocks(lay_out(_pages(data, path))))
+    if not any(map(str.isalnum, text)):
+        raise InputError(
+            path, "the PDF holds no text, as with a scan; add it by OCR, with ocrmypdf for example"
+        )
+    return text, marks
+
+
+def _pages(data: bytes, path: Path) -> list[Page]:
+    if b"%PDF-" not in data[:1030]:
+        raise InputError(path, "not a PDF, whatever its name; fetch it again, or fix its extension")
+    pages = []
     try:
         with pypdfium2.PdfDocument(data) as pdf:
-            pages = [page.get_textpage().get_text_range() for page in pdf]
+            for page in pdf:
+                pages.append(read_page(page))
+                page.close()
     except pypdfium2.PdfiumError as error:
-        raise InputError(path, "damaged PDF; fetch it again") from error
-    return compose(Block(p.replace("\r\n", "\n").replace("\ufffe", "-\n")) for p in pages)
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            cause = "the PDF is encrypted; save a copy without its password"
+        else:
+            cause = "the PDF is damaged or cut short; fetch it again"
+        raise InputError(path, cause) from error
+    return pages
