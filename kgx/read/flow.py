@@ -5,6 +5,7 @@ import re
 from kgx.read.compose import Block, Kind
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
+_LOOSE = re.compile(r"[\t\n\r\f]")
 _BLANK_LINES = re.compile(r"\n{3,}")
 _WORD = re.compile(r"[^\W\d_]")
 _LONGEST_BOLD_HEADING = 100
@@ -49,7 +50,7 @@ class Flow:
 
     def end_cell(self) -> None:
         if self._cells is not None:
-            self._cells.append(_SPACES.sub(" ", self._take()))
+            self._cells.append(_collapse(self._take()))
 
     def end_row(self, kind: Kind = "row", *, attached: bool) -> bool:
         """Close the row, and say whether it held any text."""
@@ -61,12 +62,19 @@ class Flow:
         return bool(text)
 
     def _take(self, *, keep: bool = False) -> str:
+        if self._lines == [[]]:
+            return ""
         lines = ["".join(parts) for parts in self._lines]
         self._lines, self._all_bold = [[]], True
         if keep:
             return "\n".join(lines).lstrip("\n").rstrip()
-        text = "\n".join(_SPACES.sub(" ", line).strip() for line in lines)
+        text = "\n".join(_collapse(line) for line in lines)
         return _BLANK_LINES.sub("\n\n", text).strip()
+
+
+def _collapse(line: str) -> str:
+    line = line.strip()
+    return _SPACES.sub(" ", line) if "  " in line or _LOOSE.search(line) else line
 
 
 def _is_title(text: str) -> bool:

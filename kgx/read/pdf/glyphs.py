@@ -18,6 +18,7 @@ _LETTERS = re.compile(r"\w(?:.*\w)?")
 _STUTTER = re.compile(r"(\w) ?\1+ ?(\w) ?\2+ ?(\w) ?\3|\b(\w{3,20}) ?\4")
 _BOLD = re.compile(rb"bold|black|heavy|demi|impact|[-,]bd|cmbx", re.I)
 _FORCE_BOLD = 1 << 18
+_LONGEST_TITLE = 60
 
 
 def read_page(page: pypdfium2.PdfPage) -> Page:
@@ -44,6 +45,8 @@ class _Glyphs:
         self.bounds = bounds
         self.box = pdfium.FS_RECTF()
         self.matrix = pdfium.FS_MATRIX()
+        # ctypes would otherwise make a pointer at every call.
+        self.to_box, self.to_matrix = ctypes.byref(self.box), ctypes.byref(self.matrix)
         self.font = ctypes.create_string_buffer(256)
         self.flags = ctypes.c_int()
         self.x, self.y = ctypes.c_double(), ctypes.c_double()
@@ -86,19 +89,40 @@ class _Glyphs:
         first, last = (letters.start(), letters.end() - 1) if letters else (start, start)
         middle = words[len(words) // 2].first
         samples = (first, middle if first < middle < last else first, last)
+        size, final = self._size(first), self._size(last)
         # Small capitals are as prominent as their initial; a label is not as its whole line.
         if letters and letters[0].isupper():
-            size = max(self._size(first), self._size(last))
-        else:
-            size = sorted(map(self._size, samples))[1]
+            size = max(size, final)
+        elif size != final:
+            size = sorted((size, self._size(samples[1]), final))[1]
+        if len(words) > 1 and end - start < _LONGEST_TITLE:
+            words = self._rejoin(words, turn, size)
         pdfium.FPDFText_GetCharOrigin(self.raw, first, self.x, self.y)
         base = self._turn(self.x.value, self.y.value, turn)[1]
         bold = all(map(self._is_bold, samples))
         return Span(spell(words, size), words[0].left, words[-1].right, base, size, bold)
 
+    def _rejoin(self, words: list[Word], turn: int, em: float) -> list[Word]:
+        """In widely set titles PDFium invents spaces, where the gap is that between letters."""
+        invented = [pdfium.FPDFText_IsGenerated(self.raw, word.first - 1) == 1 for word in words]
+        longest = max(words, key=lambda word: word.last - word.first)
+        if not any(invented[1:]) or longest.last - longest.first < 2:
+            return words
+        tracking = self._place(longest.last, turn)[0] - self._place(longest.last - 1, turn)[1]
+        joined = words[:1]
+        for word, doubtful in zip(words[1:], invented[1:], strict=True):
+            last = joined[-1]
+            if doubtful and 0 <= word.left - last.right < max(tracking, 0) + 0.1 * em:
+                joined[-1] = word._replace(
+                    text=last.text + word.text, first=last.first, left=last.left
+                )
+            else:
+                joined.append(word)
+        return joined
+
     def _size(self, index: int) -> float:
         matrix = self.matrix
-        pdfium.FPDFText_GetMatrix(self.raw, index, matrix)
+        pdfium.FPDFText_GetMatrix(self.raw, index, self.to_matrix)
         scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (
             math.hypot(matrix.a, matrix.b) or 1
         )
@@ -116,7 +140,7 @@ class _Glyphs:
     def _place(self, index: int, turn: int) -> tuple[float, float, float]:
         """A character's left, right and middle height."""
         box = self.box
-        pdfium.FPDFText_GetLooseCharBox(self.raw, index, box)
+        pdfium.FPDFText_GetLooseCharBox(self.raw, index, self.to_box)
         if not turn:
             x0, _, _, y1 = self.bounds
             return box.left - x0, box.right - x0, y1 - (box.top + box.bottom) / 2

@@ -26,6 +26,10 @@ def gutters(bands: list[Band]) -> list[Gutter]:
             if right - left >= _NARROWEST and not any(left < g.x < right for g in active):
                 end, gap = _follow(covers, range(i + 1, len(covers)), (left, right))
                 start, gap = _follow(covers, range(i - 1, -1, -1), gap)
+                if right - left < 2 * bands[i][0].size and _is_lone(
+                    covers, i, i - start, i + 1 + end
+                ):
+                    continue
                 active.append(Gutter(i - start, i + 1 + end, sum(gap) / 2))
                 found.append(active[-1])
     chosen = []
@@ -35,6 +39,11 @@ def gutters(bands: list[Band]) -> list[Gutter]:
             taken.update(run)
             chosen.append(gutter)
     return sorted(chosen)
+
+
+def _is_lone(covers: list[list[Interval]], i: int, start: int, end: int) -> bool:
+    """A narrow gap in one line, with no other near it, is a wide space."""
+    return all(len(covers[j]) == 1 for j in range(max(start, i - 3), min(end, i + 4)) if j != i)
 
 
 def _follow(covers: list[list[Interval]], way: range, gap: Interval) -> tuple[int, Interval]:

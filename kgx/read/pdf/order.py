@@ -10,11 +10,22 @@ from collections import defaultdict
 from itertools import chain, groupby
 
 from kgx.read.pdf.gutters import gutters
-from kgx.read.pdf.shapes import Band, Page, Span, bands, clearance, paragraphs, rows, usual_size
+from kgx.read.pdf.shapes import (
+    Band,
+    Page,
+    Span,
+    bands,
+    clearance,
+    length,
+    paragraphs,
+    rows,
+    usual_size,
+)
 from kgx.read.pdf.sides import are_columns, is_caption, is_prose, is_side_bar, is_table
 from kgx.read.pdf.tables import join, table
 
 _DEEPEST = 12
+_LONGEST_MASTHEAD = 300
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d\d[/.-]\d\d[/.-]\d\d")
 
 
@@ -34,6 +45,19 @@ def arrange(spans: list[Span], page: Page, depth: int = 0) -> list[Span]:
         lines += _read_across(strips[start:end], x, page, depth + 1)
         done = end
     return lines + arrange(_flat(strips[done:]), page, depth + 1)
+
+
+def arrange_front(spans: list[Span], page: Page) -> list[Span]:
+    """As `arrange`, for a first page: no column reaches up into the masthead."""
+    head: Band = []
+    for piece in paragraphs(bands(spans)):
+        head += _flat(piece)
+        if length(head) > _LONGEST_MASTHEAD or max(s.base for s in head) > 0.25 * page.height:
+            break
+        if any(_DATE.search(span.text) for span in head):
+            taken = set(map(id, head))
+            return arrange(head, page) + arrange([s for s in spans if id(s) not in taken], page)
+    return arrange(spans, page)
 
 
 def masthead_end(lines: list[Span], page: Page) -> int:
@@ -103,7 +127,8 @@ def _hang(labels: list[Span], text: list[Span]) -> list[Span]:
             i += 1
             if text[i - 1].text[-1] in ".!?":
                 start = i
-        places[start] += _flat(label)
+        # A label may be centred on its text, so the first claims the lines just above it.
+        places[start if places or start > 3 else 0] += _flat(label)
     return [line for i, own in enumerate(text) for line in (*places[i], own)]
 
 
@@ -116,14 +141,14 @@ def _storeys(strips: list[Band], x: float) -> list[list[Band]]:
         cuts += [i for i in range(1, first + 1) if clearance(*strips[i - 1 : i + 1]) > 1.2][-1:]
 
     def is_title(band: Band) -> bool:
-        return all(s.left < x and (s.size > 1.15 * body or s.bold) for s in band)
+        return all(s.left < x and (s.size > 1.08 * body or s.bold) for s in band)
 
     for i in range(first + 1, len(strips) - 1):
         if (
             is_title(strips[i])
-            and strips[i][0].size > 1.15 * body
             and not is_title(strips[i - 1])
-            and clearance(strips[i - 1], strips[i]) > 1.2
+            and clearance(strips[i - 1], strips[i])
+            > (1.2 if strips[i][0].size > 1.08 * body else 2.5)
         ):
             j = next((j for j in range(i + 1, len(strips)) if not is_title(strips[j])), i)
             if all(_sides([strips[j]], x)) and clearance(strips[j - 1], strips[j]) < 3:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
-from kgx.read.pdf.order import arrange, masthead_end
+from kgx.read.pdf.order import arrange, arrange_front, masthead_end
 from kgx.read.pdf.shapes import Band, Page, Span, rows, usual_size
 from kgx.read.pdf.tables import join
 
@@ -32,7 +32,8 @@ def lay_out(pages: list[Page]) -> list[Span]:
             if id(span) not in apart and _key(span) in numbered:
                 (head if span.base < zone else foot).append(span)
                 apart.add(id(span))
-        main = arrange([span for span in page.spans if id(span) not in apart], page)
+        own = [span for span in page.spans if id(span) not in apart]
+        main = arrange(own, page) if number else arrange_front(own, page)
         at = len(main) if number else masthead_end(main, page)
         titles, labels = _turned(page, body, is_running, first=not number)
         lines += _margin_lines(head, body, met) + main[:at] + titles + main[at:] + labels

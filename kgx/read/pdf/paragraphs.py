@@ -9,7 +9,6 @@ from kgx.read.compose import Block
 from kgx.read.pdf.shapes import Span, length, usual_size
 
 _WORD = re.compile(r"[^\W\d_]{3}")
-_LARGER = 1.12
 _LONGEST_HEADING = 130
 
 
@@ -96,7 +95,7 @@ class _Body:
 
     def _is_heading(self, unit: list[Span], before: Span | None, after: Span | None) -> bool:
         first, last = unit[0], unit[-1]
-        larger = first.size >= _LARGER * self.size
+        larger = first.size >= (1.12 if before or after else 1.08) * self.size
         if not larger and not (first.bold and not self.bold and first.size >= 0.88 * self.size):
             return False
         if len(unit) > 3 or length(unit) > _LONGEST_HEADING:
@@ -143,6 +142,8 @@ def _runs_on(before: Span, line: Span) -> bool:
 def _wraps(before: Span, line: Span) -> bool:
     """Whether `line` starts where it does only for want of room."""
     if _runs_on(before, line) or before.text[-1] in "-,&/" or line.text[0] == "(":
+        return True
+    if line.text.isdecimal():
         return True
     if not line.text[0].isalnum() or before.text[-1] in ":.":
         return False

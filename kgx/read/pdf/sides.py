@@ -33,6 +33,9 @@ def is_table(left: Band, right: Band) -> bool:
         return len(right) >= 0.7 * len(left) and is_aligned(right, left) and not is_prose(right)
     if is_prose(right):
         return len(left) >= 0.7 * len(right) and is_aligned(left, right)
+    small, large = sorted((usual_size(left), usual_size(right)))
+    if large > 1.3 * small:
+        return False
     return is_aligned(*sorted((left, right), key=len)) or len(rows(left + right)) <= 7
 
 

@@ -48,10 +48,13 @@ def phrases(words: list[Word], em: float) -> Iterator[list[Word]]:
 
 
 def spell(words: list[Word], em: float) -> str:
-    text = " ".join(
-        _close_up(list(run), em) if short else " ".join(word.text for word in run)
-        for short, run in groupby(words, key=lambda word: len(word.text) <= 2)
-    )
+    texts = [word.text for word in words]
+    if list(map(len, texts)).count(1) >= 3:
+        texts = [
+            _close_up(list(run), em) if short else " ".join(word.text for word in run)
+            for short, run in groupby(words, key=lambda word: len(word.text) <= 2)
+        ]
+    text = " ".join(texts)
     if _UNPRINTABLE.search(text):
         text = text.replace("\ufffe", "-").replace("\x02", "-").replace("\0", "")
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -62,8 +65,9 @@ def spell(words: list[Word], em: float) -> str:
 def _close_up(run: list[Word], em: float) -> str:
     """In a letter-spaced title, only the gaps that are wider than the rest part words."""
     letters = [word.text for word in run if len(word.text) == 1 and word.text.isalnum()]
-    least = 3 if "".join(letters).isupper() else 5
-    if len(letters) < max(least, 0.6 * len(run)) or not any(map(str.isalpha, letters)):
+    spelt = [letter for letter in letters if letter.isalpha()]
+    least = 3 if "".join(spelt).isupper() else 5
+    if len(spelt) < least or len(letters) < 0.6 * len(run):
         return " ".join(word.text for word in run)
     gaps = [after.left - before.right for before, after in pairwise(run)]
     usual = sorted(gaps)[(len(gaps) - 1) // 2]
@@ -92,7 +96,22 @@ def mend(spans: list[Span]) -> list[Span]:
                 last.right = span.right
             else:
                 mended.append(span)
-    return mended
+    return _without_shadows(mended)
+
+
+def _without_shadows(spans: list[Span]) -> list[Span]:
+    latest: dict[str, Span] = {}
+    kept = []
+    for span in spans:
+        twin = latest.get(span.text)
+        if not (
+            twin
+            and span.base - twin.base < 0.5 * span.size
+            and max(span.left, twin.left) < min(span.right, twin.right)
+        ):
+            kept.append(span)
+            latest[span.text] = span
+    return kept
 
 
 def _overprint(last: Span, span: Span) -> bool:
