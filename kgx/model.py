@@ -1,7 +1,11 @@
 """The plain values that pass along the pipeline. Offsets count characters in `Document.text`."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+Status = Literal["present", "absent", "expected", "mentioned"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+"""A relation has the first of these that any of its passages gives."""
 
 
 class Mark(NamedTuple):
@@ -31,3 +35,81 @@ class Document:
     """A date supplied with the text, as it was written. It overrides the header's."""
     marks: tuple[Mark, ...] = ()
     """In order of position, without overlaps."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """One entry of a dictionary. `label` is unique within its type, and so is `slug`."""
+
+    type: str
+    label: str
+    slug: str
+    synonyms: tuple[str, ...] = ()
+    translations: tuple[tuple[str, str], ...] = ()
+    """Names in other languages, as (name, language tag)."""
+    children: tuple[str, ...] = ()
+    """The labels of the narrower entries."""
+
+
+class Mention(NamedTuple):
+    """A name or a phrase in a document. It covers the tokens from `first` up to `stop`."""
+
+    type: str
+    label: str
+    text: str
+    start: int
+    end: int
+    first: int
+    stop: int
+
+
+class Header(NamedTuple):
+    """What holds for a whole document. `date` is in ISO form."""
+
+    date: str | None = None
+    regions: tuple[Mention, ...] = ()
+    issue: str | None = None
+
+
+class Section(NamedTuple):
+    """The sentences from `first` up to `stop`, under a heading that names `names`.
+
+    What comes before the first heading is a section with no names.
+    """
+
+    names: tuple[Mention, ...]
+    first: int
+    stop: int
+    children: tuple["Section", ...] = ()
+
+
+class Evidence(NamedTuple):
+    """A passage behind a relation. `quote` is its text, repaired for reading."""
+
+    quote: str
+    start: int
+    end: int
+    rule: str
+    """How the passage was tied to the relation."""
+    cue: str = ""
+    """The words that decided the status."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A fact with all its evidence, the deciding passage first."""
+
+    type: str
+    roles: dict[str, tuple[Mention, ...]]
+    attributes: dict[str, str | None] = field(default_factory=dict)
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """Everything found in one document."""
+
+    document: Document
+    header: Header
+    mentions: tuple[Mention, ...]
+    relations: tuple[Relation, ...]

@@ -1,0 +1,61 @@
+"""A profile's dictionaries and grammars, over one vocabulary."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from operator import attrgetter
+
+from kgx.lexicon.automaton import Automaton
+from kgx.lexicon.dictionary import Dictionary
+from kgx.lexicon.grammar import Grammar
+from kgx.lexicon.language import Language
+from kgx.lexicon.names import NameMatcher
+from kgx.lexicon.tokens import Tokens, Vocabulary
+from kgx.model import Document, Mention
+
+_WORD = re.compile(r"[^\W\d]{2,}")
+
+
+class Lexicon:
+    """Finds mentions, and holds the automata of the `patterns` that later steps run.
+
+    `phrases` gives the pattern of each type that has no dictionary.
+    """
+
+    def __init__(
+        self,
+        language: Language,
+        dictionaries: Mapping[str, Dictionary],
+        grammar: Grammar,
+        *,
+        patterns: Iterable[str] = (),
+        phrases: Mapping[str, str] = {},
+        proper: Collection[str] = (),
+        ignored: Iterable[str] = (),
+    ) -> None:
+        self._vocabulary = vocabulary = Vocabulary(language)
+        self._names = NameMatcher(vocabulary, dictionaries.values(), proper, ignored)
+        self._phrases = phrases
+        self.patterns = {
+            name: Automaton(name, grammar, vocabulary, self._names.spellings)
+            for name in dict.fromkeys([*patterns, *phrases.values()])
+        }
+
+    def tokenize(self, document: Document) -> Tokens:
+        return Tokens(document, self._vocabulary)
+
+    def find(self, tokens: Tokens) -> list[Mention]:
+        """All mentions, in order. Names never overlap; a phrase may hold other mentions."""
+        mentions = self._names.find(tokens)
+        tokens.keep_whole(mentions)
+        for kind, pattern in self._phrases.items():
+            automaton = self.patterns[pattern]
+            for match in automaton.scan(tokens.symbols, 0, tokens.count, tokens.sentences):
+                if match.value != "ignore":
+                    label = match.value or _label(tokens.quote(match.first, match.stop))
+                    mentions.append(tokens.mention(kind, label, match.first, match.stop))
+        return sorted(mentions, key=attrgetter("first"))
+
+
+def _label(phrase: str) -> str:
+    """A phrase in lower case, but for the single letters of codes."""
+    return phrase if phrase.islower() else _WORD.sub(lambda word: word[0].lower(), phrase)

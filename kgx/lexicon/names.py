@@ -1,0 +1,114 @@
+"""Find the names of dictionaries in a text, with Aho-Corasick: whole words, longest first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import ahocorasick
+
+from kgx.lexicon import tokens as shape
+from kgx.lexicon.dictionary import Dictionary
+from kgx.lexicon.language import lower
+from kgx.lexicon.tokens import Tokens, Vocabulary
+from kgx.model import Concept, Mention
+
+LATIN = "la"
+_BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
+_NEW_LINE = shape.LINE + shape.PARAGRAPH
+_CAPITALS = shape.UPPER + shape.UPPER_LINK
+_SMALL = shape.LOWER + shape.LINK
+
+
+class _Name(NamedTuple):
+    length: int
+    concept: Concept | None
+    """None for a phrase that holds a name but is not one."""
+    proper: bool
+
+
+class NameMatcher:
+    """All the dictionaries of a profile, searched in one pass."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        dictionaries: Iterable[Dictionary],
+        proper: Collection[str] = (),
+        ignored: Iterable[str] = (),
+    ) -> None:
+        """The names of the `proper` types need a capital. `ignored` phrases hide their names."""
+        self._ordinary = vocabulary.language.ordinary
+        self._automaton = ahocorasick.Automaton()
+        self.spellings: dict[str, list[str]] = defaultdict(list)
+        """For each type, the symbols of all its names."""
+        concepts = [c for dictionary in dictionaries for c in dictionary.concepts.values()]
+        names: list[tuple[str, Concept | None]] = [*_names(concepts)]
+        for name, concept in [*names, *((phrase, None) for phrase in ignored)]:
+            symbols = vocabulary.learn(name)
+            if symbols not in self._automaton:
+                is_proper = concept is not None and concept.type in proper
+                self._automaton.add_word(symbols, _Name(len(symbols), concept, is_proper))
+            if concept:
+                self.spellings[concept.type].append(symbols)
+        self._automaton.make_automaton()
+
+    def find(self, tokens: Tokens) -> list[Mention]:
+        if not len(self._automaton):
+            return []
+        # `iter_long` misses some matches, so take them all and keep the longest here.
+        hits = sorted(
+            (last + 1 - name.length, -name.length, name)
+            for last, name in self._automaton.iter(tokens.symbols)
+        )
+        mentions, free = [], 0
+        for first, _, name in hits:
+            stop = first + name.length
+            if first >= free and self._stands(name, tokens, first, stop):
+                free = stop
+                if concept := name.concept:
+                    mentions.append(tokens.mention(concept.type, concept.label, first, stop))
+        return mentions
+
+    def _stands(self, name: _Name, tokens: Tokens, first: int, stop: int) -> bool:
+        if name.proper:
+            return tokens.shapes[first] not in _SMALL
+        if name.length > 1:
+            return not any(_starts_afresh(tokens, at) for at in range(first + 1, stop))
+        start, end = tokens.span(first, stop)
+        return lower(tokens.repaired[start:end]) not in self._ordinary or _is_title(tokens, first)
+
+
+def _names(concepts: list[Concept]) -> Iterator[tuple[str, Concept]]:
+    """Every spelling. Where two concepts share one, the first given here keeps it."""
+    yield from ((concept.label, concept) for concept in concepts)
+    yield from ((name, concept) for concept in concepts for name in concept.synonyms)
+    short_forms = defaultdict(set)
+    for concept in concepts:
+        for name, tag in concept.translations:
+            if tag == LATIN:
+                yield name, concept
+                if binomial := _BINOMIAL.fullmatch(name):
+                    short_forms[f"{binomial[1]}. {binomial[2]}"].add(concept)
+    yield from ((name, owners.pop()) for name, owners in short_forms.items() if len(owners) == 1)
+
+
+def _starts_afresh(tokens: Tokens, at: int) -> bool:
+    """Whether a token begins a sentence under a heading, and does not go on with a name."""
+    return (
+        tokens.gaps[at] in _NEW_LINE
+        and tokens.shapes[at] in shape.CAPITAL + shape.CAPITAL_LINK + shape.INITIAL
+        and tokens.shapes[at - 1] != shape.LINK
+    )
+
+
+def _is_title(tokens: Tokens, at: int) -> bool:
+    """Whether a word is set as a title: alone on its line, or in capitals but not amid them."""
+    opens = tokens.gaps[at] in _NEW_LINE
+    closes = tokens.gaps[at + 1] in _NEW_LINE or at + 1 == tokens.count
+    before, word, after = tokens.shapes[at - 1], tokens.shapes[at], tokens.shapes[at + 1]
+    if word != shape.UPPER:
+        alone = closes and after not in _SMALL
+        return word == shape.CAPITAL and opens and (alone or after == shape.COLON)
+    amid = not opens and before in shape.UPPER + shape.COMMA and after in _CAPITALS + shape.INITIAL
+    return closes or not (amid or after in _SMALL)

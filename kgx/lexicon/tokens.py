@@ -1,0 +1,200 @@
+"""A text as a string of one symbol a token, which dictionaries and grammars both search.
+
+Whole words, case, accents and plurals are settled once, when a word gets its symbol. Repairs keep
+the text's length, so a token's offsets hold in the original.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+from kgx.lexicon.language import GAP, LETTER, SOFT_HYPHEN, TOKEN, WORD, Language, lower
+from kgx.model import Document, Mention
+
+# Symbols. A number is its own symbol up to LARGEST_NUMBER; known words come after it.
+OTHER_WORD, OTHER_SIGN = "\x01", "\x02"
+ZERO, LARGEST_NUMBER = 0x100, 10_000
+_FIRST_WORD = 0x3000
+_SURROGATES = range(0xD800, 0xE000)
+
+# A token's layout is two characters: the gap before it, then its shape.
+GLUED, SPACE, LINE, PARAGRAPH = "_ \n¶"
+LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUVI0"
+STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
+LETTERS = LOWER + LINK + CAPITAL + CAPITAL_LINK + UPPER + UPPER_LINK + INITIAL
+NOT_LETTERS = NUMBER + STOP + COLON + COMMA + BULLET + OPENING + CLOSING + SIGN
+_SIGNS = (
+    dict.fromkeys(".!?…", STOP)
+    | dict.fromkeys("-–—*•·", BULLET)
+    | dict.fromkeys(",;/&", COMMA)
+    | {":": COLON, "(": OPENING, ")": CLOSING}
+)
+_SENTENCE_START = re.compile(
+    r"""(?<=\.)(?<![Il].\.)[ ][ALUVI0-]  # after a full stop, unless it closes an abbreviation
+      | (?<=\.)\n[^al]                   # a new line after a full stop
+      | (?<![lLV,(])\n[ALUVI-]           # a capital or a bullet starts a line
+      | (?<![l,])¶[^al] | (?<![al,])¶    # a blank line, unless the sentence clearly goes on
+    """,
+    re.VERBOSE,
+)
+
+_PIECE = re.compile(f"{GAP}(?:{WORD})", re.DOTALL)
+_IS_WORD = re.compile(LETTER).match
+_GLYPH_CODE = re.compile(r"\(cid:\d{1,5}\)")
+_LINE_END = r"[ \t]*+\r?\n\s{0,20}+"
+_BROKEN_WORD = re.compile(rf"[-\xad\u2010](?<={LETTER}.){_LINE_END}(?=({LETTER}{{1,40}}))")
+_LAST_WORD = re.compile(rf"(?<!{LETTER}){LETTER}+\Z")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\ue000-\uf8ff\ufeff\ufffe\uffff]")
+_LIGATURES = re.compile("[\ufb00-\ufb06]")
+_REMEMBERED_PIECES = 300_000
+
+
+class Vocabulary(dict[str, str]):
+    """Gives each word of a profile a symbol, and maps a piece of text to symbol and layout."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self._symbols: dict[str, str] = {}
+        self.word_codes = {ord(OTHER_WORD)}
+        """The code points of the symbols that stand for words, not numbers or signs."""
+
+    def learn(self, name: str) -> str:
+        """The symbols of a name, giving new ones to its unknown words."""
+        self.clear()
+        return "".join(self._known(stem) or self._add(stem) for stem in self.language.key(name))
+
+    def knows(self, word: str) -> bool:
+        return self.language.stem(word) in self._symbols
+
+    def _add(self, stem: str) -> str:
+        code = _FIRST_WORD + len(self._symbols)
+        if code >= _SURROGATES.start:
+            code += len(_SURROGATES)
+        if _IS_WORD(stem):
+            self.word_codes.add(code)
+        return self._symbols.setdefault(stem, chr(code))
+
+    def _known(self, stem: str) -> str | None:
+        if stem.isascii() and stem.isdigit():
+            return chr(ZERO + (int(stem) if len(stem) <= 4 else LARGEST_NUMBER))
+        return self._symbols.get(stem)
+
+    def __missing__(self, piece: str) -> str:
+        if len(self) > _REMEMBERED_PIECES:
+            self.clear()
+        # A leading hyphen is a gap, as it followed a letter, unless it is the whole piece.
+        token = TOKEN.match(piece) if len(piece) == 1 else TOKEN.match(f"a{piece}", 1)
+        assert token
+        word = token[1]
+        shape = self._shape(word)
+        symbol = self._known(self.language.stem(word))
+        symbol = symbol or (OTHER_WORD if shape in LETTERS else OTHER_SIGN)
+        self[piece] = code = symbol + _gap(piece.removesuffix(word)) + shape
+        return code
+
+    def _shape(self, word: str) -> str:
+        if not _IS_WORD(word):
+            if word.isdigit():
+                return NUMBER
+            pictogram = word > "\u2100" and unicodedata.category(word) in ("So", "Co", "Sm")
+            return _SIGNS.get(word, BULLET if pictogram else SIGN)
+        plain = lower(word)
+        link = plain in self.language.linking or plain in self.language.abbreviations
+        if not word[0].isupper():
+            return LINK if link else LOWER
+        if len(word) == 1:
+            return INITIAL
+        if word.isupper():
+            return UPPER_LINK if link else UPPER
+        return CAPITAL_LINK if link else CAPITAL
+
+
+def _gap(gap: str) -> str:
+    lines = gap.count("\n") + 2 * gap.count("\f")
+    if not lines or gap[0] in "-\u2010\u2011":
+        return SPACE if gap else GLUED
+    return LINE if lines == 1 else PARAGRAPH
+
+
+class Tokens:
+    """One document's tokens and sentences."""
+
+    def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
+        self.document = document
+        self.repaired = _repair(document.text, vocabulary)
+        pieces = _PIECE.findall(self.repaired)
+        codes = "".join(map(vocabulary.__getitem__, pieces))
+        self.symbols = codes[0::3]
+        self.gaps = PARAGRAPH + codes[4::3]
+        self.shapes = codes[2::3]
+        self._bounds = [0, *accumulate(map(len, pieces))]
+        # The last piece is empty, and the one before it may be a gap alone.
+        self.count = len(pieces) - 1 - self._ends_in_gap(len(pieces))
+        self.marks = [
+            (mark, self.index(mark.start), self.index(mark.end)) for mark in document.marks
+        ]
+        """Each mark, with its first token and the one after its last."""
+        self.sentences = self._sentences()
+        """The first token of each sentence, then `count`."""
+
+    def _ends_in_gap(self, pieces: int) -> bool:
+        return pieces > 1 and self.span(pieces - 2, pieces - 1)[0] == len(self.repaired)
+
+    def _sentences(self) -> list[int]:
+        layout = "".join(map(str.__add__, self.gaps, self.shapes))
+        starts = {match.start() // 2 for match in _SENTENCE_START.finditer(layout)}
+        for mark, first, stop in self.marks:
+            if mark.kind == "heading":
+                starts.difference_update(range(first, stop))
+            starts.update((first, stop))
+        return [*sorted(at for at in starts | {0} if at < self.count), self.count]
+
+    def keep_whole(self, mentions: Iterable[Mention]) -> None:
+        """Let no sentence start inside a name."""
+        inside = {at for m in mentions for at in range(m.first + 1, m.stop)}
+        self.sentences = [at for at in self.sentences if at not in inside]
+
+    def index(self, offset: int) -> int:
+        """The first token that ends after a character offset."""
+        return min(bisect_right(self._bounds, offset) - 1, self.count)
+
+    def sentence_of(self, token: int) -> int:
+        return bisect_left(self.sentences, token + 1) - 1
+
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        """The character offsets of a run of tokens."""
+        token = TOKEN.match(self.repaired, self._bounds[first])
+        assert token
+        return token.start(1), self._bounds[stop]
+
+    def quote(self, first: int, stop: int) -> str:
+        """A run of tokens as one line of repaired text."""
+        start, end = self.span(first, stop)
+        text = " ".join(self.repaired[start:end].replace("-\n", "-").split())
+        if text.isascii() and text.isprintable():
+            return text
+        text = _CONTROLS.sub(" ", text.replace(SOFT_HYPHEN, "").replace("\x92", "’"))
+        text = _LIGATURES.sub(lambda found: lower(found[0]), text)
+        return unicodedata.normalize("NFC", " ".join(text.split()))
+
+    def mention(self, kind: str, label: str, first: int, stop: int) -> Mention:
+        start, end = self.span(first, stop)
+        return Mention(kind, label, self.document.text[start:end], start, end, first, stop)
+
+
+def _repair(text: str, vocabulary: Vocabulary) -> str:
+    """Blank out glyph codes, and join broken words with soft hyphens, which fold to nothing."""
+    text = _GLYPH_CODE.sub(lambda code: " " * len(code[0]), text)
+
+    def join(hyphen: re.Match[str]) -> str:
+        found = _LAST_WORD.search(text, max(hyphen.start() - 40, 0), hyphen.start())
+        head, tail = found[0] if found else "", hyphen[1]
+        compound = not vocabulary.knows(head + tail) and (
+            (tail[0].isupper() and not head.isupper())
+            or (vocabulary.knows(head) and vocabulary.knows(tail))
+        )
+        return hyphen[0] if compound else SOFT_HYPHEN * len(hyphen[0])
+
+    return _BROKEN_WORD.sub(join, text)
