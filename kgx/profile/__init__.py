@@ -1,0 +1,6 @@
+"""A profile is a folder of data that holds all that kgx knows of a language and a domain."""
+
+from kgx.profile.manifest import DEFAULT_PROFILE, Manifest, RelationType, Settings
+from kgx.profile.profile import Profile
+
+__all__ = ["DEFAULT_PROFILE", "Manifest", "Profile", "RelationType", "Settings"]

@@ -1,0 +1,107 @@
+"""Load a profile's dictionaries and grammars."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from kgx.errors import InputError, ProfileError, unknown
+from kgx.lexicon.dictionary import Dictionary, split_rows
+from kgx.lexicon.grammar import Grammar, read_grammar
+from kgx.lexicon.lexicon import Lexicon
+from kgx.profile.manifest import Manifest
+from kgx.profile.usual import UsualSubjects
+from kgx.read.text import read_text
+
+T = TypeVar("T")
+
+HEADER_VALUES = ("sure", "likely", "ignore")
+OPENINGS = ("title", "heading", "skip-sentence", "skip-paragraph", "skip-section", "skip-rest")
+SUBJECT_CUES = ("stated", "ignore")
+STATUS_CUES = (
+    *("seen", "sign", "absent", "negation", "hypothesis", "warning", "background"),
+    *("pause", "break", "ignore"),
+)
+
+
+class Profile:
+    """A profile ready for use. Loading it reports all its faults at once."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest, self.settings = manifest, manifest.settings
+        self._faults: list[InputError] = []
+        types, structure = self.settings.types, self.settings.structure
+        self.dictionaries = {
+            name: self._checked(Dictionary.from_files, name, paths, manifest.language)
+            or Dictionary(name, ())
+            for name, kind in types.items()
+            if (paths := manifest.paths(kind.dictionary))
+        }
+        grammars = manifest.paths(self.settings.grammars)
+        grammar = self._checked(read_grammar, grammars, self.dictionaries)
+        if grammar is not None:
+            self._faults += self._pattern_faults(grammar)
+        if self._faults:
+            raise ProfileError(self._faults)
+        self.usual = UsualSubjects(
+            self.dictionaries.get(structure.subjects or "", Dictionary("", ())),
+            [self.dictionaries[name] for name in structure.topics],
+            [row for p in manifest.paths(structure.usual) for row in split_rows(p, read_text(p))],
+            manifest.language,
+        )
+        ignored = manifest.paths(self.settings.ignore)
+        self.lexicon = Lexicon(
+            manifest.language,
+            self.dictionaries,
+            grammar or {},
+            patterns=[pattern for pattern, _ in self._patterns()],
+            phrases={name: kind.pattern for name, kind in types.items() if kind.pattern},
+            proper=[name for name, kind in types.items() if kind.proper],
+            ignored=[c for p in ignored for row in split_rows(p, read_text(p)) for c in row.cells],
+        )
+
+    @classmethod
+    def load(cls, profile: str | Path) -> "Profile":
+        """Take the name of a shipped profile, or the path of a profile's folder or file."""
+        return cls(Manifest.find(profile))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when any of the profile's files does."""
+        settings = self.settings
+        lists = [kind.dictionary for kind in settings.types.values()]
+        lists += [settings.grammars, settings.ignore, settings.structure.usual]
+        paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
+        return sha256("\0".join(map(read_text, paths)).encode()).hexdigest()[:16]
+
+    def _checked(self, load: Callable[..., T], *arguments: object) -> T | None:
+        try:
+            return load(*arguments)
+        except ProfileError as error:
+            self._faults += error.faults
+        except InputError as fault:
+            self._faults.append(fault)
+        return None
+
+    def _patterns(self) -> list[tuple[str, Collection[str] | None]]:
+        """The patterns that the settings name, each with the values that it may give."""
+        settings = self.settings
+        header, structure = settings.header, settings.structure
+        patterns = [
+            *((kind.pattern, None) for kind in settings.types.values()),
+            *((name, HEADER_VALUES) for name in (header.date, header.issue, header.regions)),
+            (structure.openings, OPENINGS),
+            (structure.subject_cues, SUBJECT_CUES),
+            (structure.status_cues, STATUS_CUES),
+            *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
+        ]
+        return [(name, values) for name, values in patterns if name]
+
+    def _pattern_faults(self, grammar: Grammar) -> Iterator[InputError]:
+        for name, values in self._patterns():
+            if name not in grammar:
+                yield self.manifest.fault(unknown("pattern", name, grammar))
+            for rule in grammar.get(name, ()):
+                if values and rule.value and rule.value not in values:
+                    yield InputError(rule.path, unknown("value", rule.value, values), rule.line)

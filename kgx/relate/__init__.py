@@ -1,0 +1,21 @@
+"""Turn an outline into relations. A method is one module, listed in `METHODS`."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from kgx.model import Relation
+from kgx.profile import Profile, RelationType
+from kgx.relate import structure
+from kgx.structure import Outline
+
+Method = Callable[[Outline, Mapping[str, RelationType], Profile], Iterable[Relation]]
+
+METHODS: dict[str, Method] = {"structure": structure.relate}
+
+
+def relate(outline: Outline, profile: Profile) -> list[Relation]:
+    """Run each method once, for all the relation types that name it."""
+    relations: list[Relation] = []
+    for name, method in METHODS.items():
+        if types := {k: t for k, t in profile.settings.relations.items() if t.method == name}:
+            relations += method(outline, types, profile)
+    return relations

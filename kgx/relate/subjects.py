@@ -1,0 +1,155 @@
+"""Decide which subjects each sentence is about.
+
+A sentence belongs to its heading. But text comes with columns out of order and headings lost, so
+the choice is the best path (Viterbi) through the document's subjects, given which subjects the
+sentences name and which ones their topics usually go with.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kgx.model import Mention, Section
+from kgx.profile import Profile
+from kgx.structure import Outline
+
+# Costs along a path.
+_SWITCH = 2.0
+_AWAY_FROM_HEADING = 0.1
+_UNUSUAL_TOPIC = 2.5
+_UNUSUAL_HEADING = 5.0
+_NAMED = -0.8
+_MOST_CANDIDATES = 16
+
+
+class Subjects(NamedTuple):
+    names: tuple[Mention, ...]
+    rule: str
+
+
+_NOBODY = Subjects((), "")
+
+
+class SubjectFinder:
+    def __init__(self, outline: Outline, profile: Profile) -> None:
+        settings = profile.settings.structure
+        self._outline, self._usual = outline, profile.usual
+        self._type, self._topic_types = settings.subjects or "", settings.topics
+        self._members = profile.dictionaries[self._type].members
+        self._cues = profile.lexicon.patterns.get(settings.subject_cues or "")
+        self._named: dict[int, list[Mention]] = {}
+        self._stated: set[Mention] = set()
+        for sentence, mentions in outline.mentions.items():
+            names = [m for m in mentions if m.type == self._type]
+            if names and sentence not in outline.avoided:
+                self._named[sentence] = self._read_cues(sentence, names)
+        named = [name for names in self._named.values() for name in names]
+        firsts = {name.label: name for name in reversed(named)}
+        counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
+        self._frequent = [Subjects((firsts[label],), "context") for label, _ in counts]
+        self._title = Subjects(_distinct(outline.title), "title")
+
+    def _read_cues(self, sentence: int, names: list[Mention]) -> list[Mention]:
+        tokens = self._outline.tokens
+        first, stop = tokens.sentences[sentence : sentence + 2]
+        for cue in self._cues.scan(tokens.symbols, first, stop) if self._cues else ():
+            inside = [name for name in names if cue.first <= name.first < cue.stop]
+            if cue.value == "ignore":
+                names = [name for name in names if name not in inside]
+            else:
+                self._stated.update(inside)
+        return names
+
+    def along(self, index: int, sentences: Sequence[int]) -> Iterator[Subjects]:
+        """The subjects of some sentences of the section at `index`, before their own words."""
+        sections = self._outline.sections
+        section = sections[index]
+        home = Subjects(section.names, "heading") if section.names else self._title
+        costs = [self._cost(sentence, home) for sentence in sentences]
+        if home.names and all(cost < _UNUSUAL_TOPIC + _NAMED for cost in costs):
+            return iter([home] * len(sentences))
+        nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
+        options = [home, *(Subjects(s.names, "context") for s in nearby), *self._frequent]
+        distinct = {frozenset(n.label for n in o.names): o for o in reversed(options) if o.names}
+        states = sorted(distinct.values(), key=options.index)
+        if not states:
+            return iter([_NOBODY] * len(sentences))
+        return reversed(self._best_path(sentences, states, headed=bool(home.names)))
+
+    def _best_path(
+        self, sentences: Sequence[int], states: Sequence[Subjects], headed: bool
+    ) -> list[Subjects]:
+        """The states of the cheapest path, last first. Earlier states win ties."""
+        totals = [0.0] + [_SWITCH / 2 if headed else 0.0] * (len(states) - 1)
+        origins = []
+        for sentence in sentences:
+            cheapest = min(totals)
+            best = totals.index(cheapest)
+            origins.append([s if t <= cheapest + _SWITCH else best for s, t in enumerate(totals)])
+            totals = [
+                min(totals[s], cheapest + _SWITCH)
+                + self._cost(sentence, state)
+                + (_AWAY_FROM_HEADING + s / 1000 if s else 0)
+                for s, state in enumerate(states)
+            ]
+        state, path = totals.index(min(totals)), []
+        for origin in reversed(origins):
+            path.append(states[state])
+            state = origin[state]
+        return path
+
+    def _cost(self, sentence: int, subjects: Subjects) -> float:
+        cost = 0.0
+        heading = self._outline.headings.get(sentence)
+        for mention in self._outline.mentions.get(sentence, ()):
+            if mention.type in self._topic_types and not self._fitting(mention, subjects.names):
+                unusual = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
+                cost = max(cost, unusual)
+        named = self._named.get(sentence, ())
+        if any(self._related(name, subject) for name in named for subject in subjects.names):
+            cost += _NAMED
+        return cost
+
+    def of(self, sentence: int, section: Section, around: Subjects, topic: Mention) -> Subjects:
+        """The subjects that one mention goes with: its sentence's, or those `around` it."""
+        named = self._named.get(sentence, ())
+        own = [name for name in section.names if name.type == self._type]
+        if own:
+            around = Subjects(_distinct(own), "heading")
+        fitting = self._fitting(topic, around.names)
+        chosen: list[Mention] = []
+        for name in named:
+            narrower = [s for s in around.names if s.label in self._members[name.label]]
+            within = any(name.label in self._members[s.label] for s in around.names)
+            if narrower:
+                chosen += self._fitting(topic, narrower) or narrower * (name in self._stated)
+            elif self._fitting(topic, [name]):
+                if within or not fitting or (name in self._stated and around.rule != "heading"):
+                    chosen.append(name)
+            elif name in self._stated and (not fitting or around.rule == "context"):
+                chosen.append(name)
+        if chosen:
+            same = set(chosen) == set(around.names)
+            return Subjects(_distinct(chosen), around.rule if same else "sentence")
+        if fitting:
+            return Subjects(fitting, around.rule)
+        if topic in section.names and around.rule == "heading":
+            return around
+        if subject := self._usual.only_subject(topic.label):
+            return Subjects((topic._replace(type=self._type, label=subject),), "usual subject")
+        return _NOBODY
+
+    def _fitting(self, topic: Mention, subjects: Iterable[Mention]) -> tuple[Mention, ...]:
+        if topic.type not in self._topic_types:
+            return tuple(subjects)
+        return tuple(s for s in subjects if self._usual.fits(topic.label, s.label))
+
+    def _related(self, one: Mention, other: Mention) -> bool:
+        return one.label in self._members[other.label] or other.label in self._members[one.label]
+
+
+def _distinct(names: Iterable[Mention]) -> tuple[Mention, ...]:
+    firsts: dict[str, Mention] = {}
+    for name in names:
+        firsts.setdefault(name.label, name)
+    return tuple(firsts.values())

@@ -1,0 +1,96 @@
+"""Tell a heading from a sentence that happens to name the same things."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kgx.lexicon import tokens as shape
+from kgx.lexicon.tokens import Tokens
+from kgx.model import Mention
+
+_NEW_LINE = shape.LINE + shape.PARAGRAPH
+_CONTENT = shape.LOWER + shape.CAPITAL + shape.UPPER
+_SMALL = shape.LOWER + shape.LINK
+_LONGEST = 40
+
+
+class Heading(NamedTuple):
+    subjects: tuple[Mention, ...]
+    topics: tuple[Mention, ...]
+    run_in: bool
+    """Whether the text goes on in the heading's own line."""
+
+
+def first_word(tokens: Tokens, first: int, stop: int) -> int:
+    """The first token of a sentence that is not a bullet, a sign or a section number."""
+    shapes = tokens.shapes[first:stop]
+    at = stop - len(shapes.lstrip(shape.NOT_LETTERS))
+    # Symbol fonts leave a lone letter where a bullet was.
+    if stop - at > 1 and tokens.shapes[at + 1] in shape.CAPITAL + shape.UPPER:
+        start, end = tokens.span(at, at + 1)
+        return at + (end - start == 1 and tokens.symbols[at] == shape.OTHER_WORD)
+    return at
+
+
+def read_heading(
+    tokens: Tokens,
+    sentence: int,
+    subjects: Sequence[Mention],
+    topics: Sequence[Mention],
+    layout: str | None,
+) -> Heading | None:
+    """The heading that a sentence is or starts with. `layout` is the kind of its mark."""
+    first, stop = tokens.sentences[sentence : sentence + 2]
+    if tokens.gaps[first] not in _NEW_LINE or layout == "row":
+        return None
+    lead = first_word(tokens, first, stop)
+    marked = layout == "heading"
+    listed = shape.BULLET in tokens.shapes[first:lead]
+    if lead == stop or not (marked or listed or tokens.shapes[lead] not in _SMALL):
+        return None
+    names = sorted([*subjects, *topics], key=lambda mention: mention.first)
+    end = _title_end(tokens, names, lead, stop)
+    names = [name for name in names if name.stop <= end]
+    if not names:
+        return None
+    spare = _spare_words(tokens, names, lead, end)
+    opens = names[0].first == lead and tokens.shapes[lead] not in _SMALL
+    is_subject = names[0] in subjects
+    if layout == "caption":
+        is_title = opens and not spare
+    elif marked:
+        is_title = spare <= (3 if is_subject else 8)
+    elif shape.STOP in tokens.shapes[max(end - 1, names[-1].stop) : end]:
+        is_title = False
+    else:
+        is_title = spare <= ((2 if opens else 1) if is_subject else (3 if opens else 1))
+    if not is_title or end - lead > _LONGEST:
+        if layout == "caption" or not opens or (is_subject and tokens.shapes[lead] != shape.UPPER):
+            return None
+        names = names[:1]
+        end = names[0].stop
+    return Heading(
+        tuple(name for name in names if name in subjects),
+        tuple(name for name in names if name in topics),
+        run_in=end + 1 < stop,
+    )
+
+
+def _title_end(tokens: Tokens, names: Sequence[Mention], lead: int, stop: int) -> int:
+    """A title ends at a colon, or with a first line that is one name and nothing else."""
+    name = names[0]
+    if name.first == lead and name.stop < stop and tokens.gaps[name.stop] in _NEW_LINE:
+        return name.stop
+    colon = tokens.shapes.find(shape.COLON, lead, stop)
+    return stop if colon < 0 else colon
+
+
+def _spare_words(tokens: Tokens, names: Sequence[Mention], lead: int, end: int) -> int:
+    """The words of a title that are not names, links or in brackets."""
+    shapes = list(tokens.shapes[lead:end])
+    for name in names:
+        shapes[name.first - lead : name.stop - lead] = shape.LINK * (name.stop - name.first)
+    spare = depth = 0
+    for kind in shapes:
+        depth = max(0, depth + (kind == shape.OPENING) - (kind == shape.CLOSING))
+        spare += not depth and kind in _CONTENT
+    return spare
