@@ -1,0 +1,55 @@
+"""Turn documents into an RDF knowledge graph. See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kgx.errors import GraphError, InputError, KgxError, ProfileError, UsageError
+from kgx.version import __version__
+
+if TYPE_CHECKING:
+    from kgx.api import (
+        build,
+        export_ontology,
+        extract,
+        extract_text,
+        extract_to,
+        find_inputs,
+        ontology,
+        questions,
+    )
+    from kgx.output.records import record
+    from kgx.profile import Profile
+    from kgx.store.graph import Graph
+
+__all__ = [
+    "Graph",
+    "GraphError",
+    "InputError",
+    "KgxError",
+    "Profile",
+    "ProfileError",
+    "UsageError",
+    "__version__",
+    "build",
+    "export_ontology",
+    "extract",
+    "extract_text",
+    "extract_to",
+    "find_inputs",
+    "ontology",
+    "questions",
+    "record",
+]
+
+_MODULES = {"Graph": "kgx.store.graph", "Profile": "kgx.profile", "record": "kgx.output.records"}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `kgx --help` starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'kgx' has no attribute {name!r}")
+    return getattr(import_module(_MODULES.get(name, "kgx.api")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,6 @@
 """The plain values that pass along the pipeline. Offsets count characters in `Document.text`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
@@ -61,6 +62,14 @@ class Mention(NamedTuple):
     end: int
     first: int
     stop: int
+
+
+def one_a_label(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
+    """The first mention of each label."""
+    firsts: dict[str, Mention] = {}
+    for mention in mentions:
+        firsts.setdefault(mention.label, mention)
+    return tuple(firsts.values())
 
 
 class Header(NamedTuple):

@@ -107,7 +107,9 @@ class Automaton:
         self._start = _State(self, self._closure([self._entry]))
         self._trigger = re.compile(self._trigger_pattern()).search
 
-    def scan(self, symbols: str, first: int, stop: int, ends: Sequence[int] = ()) -> Iterator[Match]:
+    def scan(
+        self, symbols: str, first: int, stop: int, ends: Sequence[int] = ()
+    ) -> Iterator[Match]:
         """The matches between two tokens. None runs past one of the sorted `ends`."""
         while trigger := self._trigger(symbols, first, stop):
             at = trigger.start()
@@ -118,12 +120,11 @@ class Automaton:
 
     def match(self, symbols: str, first: int, stop: int) -> Match | None:
         """The longest match that starts at a token."""
-        state, length, longest = self._start, 0, 0
-        for symbol in symbols[first : min(stop, first + g.LONGEST_MATCH)]:
+        state, longest = self._start, 0
+        for length, symbol in enumerate(symbols[first : min(stop, first + g.LONGEST_MATCH)], 1):
             if (following := state[symbol]) is None:
                 break
             state = following
-            length += 1
             if state.final:
                 longest = length
         if not longest:
@@ -156,7 +157,7 @@ class Automaton:
 
     def _trigger_pattern(self) -> str:
         """A regular expression for the symbols that can start a match."""
-        members = set()
+        members: set[str] = set()
         for node in map(self._nodes.__getitem__, self._start.nodes):
             members.update(map(re.escape, node.words))
             if node.among:

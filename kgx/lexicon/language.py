@@ -57,7 +57,7 @@ class Language:
     """Articles, prepositions and conjunctions: a line that ends in one goes on."""
     abbreviations: frozenset[str] = frozenset()
     """Words after which a full stop does not end the sentence."""
-    _stems: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    _stems: dict[str, str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""

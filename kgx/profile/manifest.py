@@ -161,7 +161,7 @@ def _faults(settings: Settings) -> Iterator[str]:
         if bool(kind.dictionary) == bool(kind.pattern):
             yield f'types.{name}: give either "dictionary" or "pattern"'
     for name in settings.scales.keys() & types:
-        yield f'types.{name}: an attribute has this name; rename the type'
+        yield f"types.{name}: an attribute has this name; rename the type"
     listed = [name for name, kind in types.items() if kind.dictionary]
     for name in filter(None, (structure.subjects, *structure.topics)):
         if name not in listed:

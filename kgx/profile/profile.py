@@ -66,6 +66,10 @@ class Profile:
         """Take the name of a shipped profile, or the path of a profile's folder or file."""
         return cls(Manifest.find(profile))
 
+    def __reduce__(self) -> tuple[Callable[[str], "Profile"], tuple[str]]:
+        """Another process loads the profile for itself."""
+        return Profile.load, (self.manifest.reference,)
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes when any of the profile's files does."""

@@ -65,7 +65,7 @@ def _weight(finding: Finding) -> tuple[int, bool]:
 def _grade(name: str, group: Iterable[Finding], tokens: Tokens, profile: Profile) -> str | None:
     attribute = profile.settings.attributes[name]
     scan = profile.lexicon.patterns[attribute.pattern].scan
-    found = set()
+    found: set[str | None] = set()
     for finding in group:
         clause = finding.clause
         stop = clause.stop if clause.factual or not clause.cue else clause.cue.first

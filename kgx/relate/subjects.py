@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kgx.model import Mention, Section
+from kgx.model import Mention, Section, one_a_label
 from kgx.profile import Profile
 from kgx.structure import Outline
 
@@ -47,7 +47,7 @@ class SubjectFinder:
         firsts = {name.label: name for name in reversed(named)}
         counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
         self._frequent = [Subjects((firsts[label],), "context") for label, _ in counts]
-        self._title = Subjects(_distinct(outline.title), "title")
+        self._title = Subjects(one_a_label(outline.title), "title")
 
     def _read_cues(self, sentence: int, names: list[Mention]) -> list[Mention]:
         tokens = self._outline.tokens
@@ -115,7 +115,7 @@ class SubjectFinder:
         named = self._named.get(sentence, ())
         own = [name for name in section.names if name.type == self._type]
         if own:
-            around = Subjects(_distinct(own), "heading")
+            around = Subjects(one_a_label(own), "heading")
         fitting = self._fitting(topic, around.names)
         chosen: list[Mention] = []
         for name in named:
@@ -130,7 +130,7 @@ class SubjectFinder:
                 chosen.append(name)
         if chosen:
             same = set(chosen) == set(around.names)
-            return Subjects(_distinct(chosen), around.rule if same else "sentence")
+            return Subjects(one_a_label(chosen), around.rule if same else "sentence")
         if fitting:
             return Subjects(fitting, around.rule)
         if topic in section.names and around.rule == "heading":
@@ -146,10 +146,3 @@ class SubjectFinder:
 
     def _related(self, one: Mention, other: Mention) -> bool:
         return one.label in self._members[other.label] or other.label in self._members[one.label]
-
-
-def _distinct(names: Iterable[Mention]) -> tuple[Mention, ...]:
-    firsts: dict[str, Mention] = {}
-    for name in names:
-        firsts.setdefault(name.label, name)
-    return tuple(firsts.values())

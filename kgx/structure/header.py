@@ -59,13 +59,18 @@ def read_header(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -
     )
 
 
-def parse_date(text: str, profile: Profile) -> str | None:
-    """A date as the profile's language writes it, or in ISO form with or without a time."""
+def iso_date(text: str) -> str | None:
+    """The day of a date in ISO form, with or without a time."""
     try:
         return date.fromisoformat(text.strip().replace("T", " ").partition(" ")[0]).isoformat()
     except ValueError:
-        if not (pattern := profile.settings.header.date):
-            return None
+        return None
+
+
+def written_date(text: str, profile: Profile) -> str | None:
+    """The ISO form of a date written as the profile's documents write them."""
+    if not (pattern := profile.settings.header.date):
+        return None
     tokens = profile.lexicon.tokenize(Document("", text))
     match = next(profile.lexicon.patterns[pattern].scan(tokens.symbols, 0, tokens.count), None)
     return _date(match, tokens) if match else None
@@ -74,7 +79,7 @@ def parse_date(text: str, profile: Profile) -> str | None:
 def _given_date(document: Document, profile: Profile) -> str | None:
     if not document.date:
         return None
-    if parsed := parse_date(document.date, profile):
+    if parsed := iso_date(document.date) or written_date(document.date, profile):
         return parsed
     cause = f'"{document.id}" has the date "{document.date}"; write a real day, as YYYY-MM-DD'
     raise InputError(document.source, cause)

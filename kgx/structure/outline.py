@@ -89,7 +89,9 @@ def _read_sentences(outline: Outline, profile: Profile) -> None:
 def _is_whole_title(tokens: Tokens, first: int, end: int, stop: int) -> bool:
     """Whether the words up to `end` start a line and fill it, or run up to a colon."""
     starts_line = tokens.gaps[first] in LINE + PARAGRAPH
-    return starts_line and (end == stop or tokens.shapes[end] in ":(") and tokens.shapes[end] != STOP
+    return (
+        starts_line and (end == stop or tokens.shapes[end] in ":(") and tokens.shapes[end] != STOP
+    )
 
 
 def _ends_avoided_section(heading: Heading) -> bool:

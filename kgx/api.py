@@ -1,0 +1,158 @@
+"""The jobs that kgx does, for Python programs. The command line calls nothing else."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from kgx import batch, pipeline, read
+from kgx.errors import InputError, UsageError, unknown
+from kgx.model import Document, Extraction
+from kgx.output.records import FORMATS
+from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
+from kgx.rdf import export
+from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
+from kgx.store.folder import DEFAULT_GRAPH, read_state
+from kgx.store.questions import Question, question_files
+
+if TYPE_CHECKING:
+    import rdflib
+
+    from kgx.store.build import BuildReport, Progress
+
+T = TypeVar("T")
+Inputs = str | Path | Iterable[str | Path]
+"""Files and folders. Folders are read recursively."""
+AnyProfile = str | Path | Profile
+"""A shipped profile's name, the path of a profile, or a loaded one."""
+OnError = Callable[[InputError], None]
+
+
+def build(
+    inputs: Inputs,
+    graph: str | Path = DEFAULT_GRAPH,
+    *,
+    profile: AnyProfile | None = None,
+    base: str | None = None,
+    jobs: int = 1,
+    progress: "Progress" = lambda done, total: None,
+) -> "BuildReport":
+    """Add or refresh documents in a graph folder. Bad inputs are reported; the rest are built.
+
+    `profile` and `base` default to those of the folder's last build.
+    """
+    from kgx.store import build as builder
+
+    last = read_state(Path(graph))
+    base = checked_base(base or (last.base if last else DEFAULT_BASE))
+    paths, skipped = find_inputs(inputs)
+    loaded = _loaded(profile or _profile_of(graph))
+    report = builder.build(paths, Path(graph), loaded, base, jobs, progress)
+    report.skipped = skipped
+    return report
+
+
+def extract(
+    inputs: Inputs,
+    *,
+    profile: AnyProfile = DEFAULT_PROFILE,
+    jobs: int = 1,
+    on_error: OnError | None = None,
+) -> Iterator[Extraction]:
+    """Extract each document, with no graph. A bad input is raised, or passed to `on_error`."""
+    results = batch.run(find_inputs(inputs)[0], _loaded(profile), _unchanged, jobs)
+    return _sifted(results, on_error)
+
+
+def extract_text(text: str, *, profile: AnyProfile = DEFAULT_PROFILE) -> Extraction:
+    """Extract one text. For many, load the profile once with `Profile.load`."""
+    return pipeline.extract(Document("text", text), _loaded(profile))
+
+
+def extract_to(
+    output: BinaryIO,
+    inputs: Inputs,
+    *,
+    format: str = "jsonl",
+    profile: AnyProfile = DEFAULT_PROFILE,
+    base: str = DEFAULT_BASE,
+    jobs: int = 1,
+    on_error: OnError | None = None,
+) -> None:
+    """As `extract`, streamed to a binary file as jsonl, csv or turtle."""
+    if format not in FORMATS:
+        raise UsageError(unknown("format", format, FORMATS))
+    paths, loaded = find_inputs(inputs)[0], _loaded(profile)
+    writer = partial(FORMATS[format], base=checked_base(base))
+    output.write(writer(loaded).head())
+    output.writelines(_sifted(batch.run(paths, loaded, writer, jobs), on_error))
+
+
+def questions(
+    graph: str | Path = DEFAULT_GRAPH, *, profile: str | Path | None = None
+) -> list[Question]:
+    """The canned questions of a profile: by default the graph's, or else the default one."""
+    manifest = Manifest.find(profile or _profile_of(graph))
+    return list(map(Question.from_file, question_files(manifest).values()))
+
+
+def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
+    """A profile's SKOS/OWL ontology, without any document."""
+    return export.to_rdflib(*_ontology(_loaded(profile)))
+
+
+def export_ontology(
+    path: str | Path, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
+) -> None:
+    """Write the ontology alone, as `Graph.export` would. `profile` defaults as in `questions`."""
+    triples, prefixes = _ontology(_loaded(profile or _profile_of(graph)))
+    export.write(triples, Path(path), prefixes)
+
+
+def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
+    """The files to read, and those met in folders whose format kgx does not read."""
+    named = [Path(inputs)] if isinstance(inputs, str | Path) else list(map(Path, inputs))
+    paths: list[Path] = []
+    skipped: list[Path] = []
+    explicit = set(named)
+    for path in read.find(named):
+        stray = not read.readable(path) and path not in explicit and path.is_file()
+        (skipped if stray else paths).append(path)
+    if not any(path.exists() for path in paths):
+        cause = "no such file or folder" if paths else "no text, PDF, HTML, XML or JSON Lines file"
+        raise InputError(", ".join(map(str, paths or named)), f"{cause}; check the path")
+    return paths, skipped
+
+
+def _profile_of(graph: str | Path) -> str:
+    last = read_state(Path(graph))
+    return last.profile if last else DEFAULT_PROFILE
+
+
+def _loaded(profile: AnyProfile) -> Profile:
+    return profile if isinstance(profile, Profile) else Profile.load(profile)
+
+
+def _unchanged(profile: Profile) -> Callable[[Extraction], Extraction]:
+    return lambda extraction: extraction
+
+
+def _sifted(
+    results: Iterable[tuple[object, T | InputError]], on_error: OnError | None
+) -> Iterator[T]:
+    for _, result in results:
+        if not isinstance(result, InputError):
+            yield result
+        elif on_error:
+            on_error(result)
+        else:
+            raise result
+
+
+def _ontology(profile: Profile) -> tuple[Iterable[Quad], dict[str, str]]:
+    from kgx.rdf.ontology import ontology
+
+    terms = Terms(profile.settings)
+    return parse(terms.prologue + ontology(profile), RdfFormat.TURTLE), terms.prefixes

@@ -1,0 +1,138 @@
+"""One function a command. Results go to stdout; progress and warnings go to stderr."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+
+import kgx
+from kgx.files import replacing
+from kgx.model import STATUSES
+from kgx.output import tables
+
+_EXTENSIONS = {".csv": "csv", ".ttl": "turtle"}
+_MOST_SKIPPED_NAMED = 10
+
+
+def say(message: object) -> None:
+    for line in str(message).split("\n"):
+        print(tables.printable(line), file=sys.stderr)
+
+
+def build(options: Namespace) -> int:
+    from tqdm import tqdm
+
+    started = time.monotonic()
+    with tqdm(unit=" files", disable=None, leave=False) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+            if done == total:
+                bar.set_description("indexing")
+
+        report = kgx.build(
+            options.inputs,
+            options.graph,
+            jobs=options.jobs,
+            progress=progress,
+            **_given(options, "profile", "base"),
+        )
+    for fault in report.failed:
+        say(fault)
+    _name_skipped(report.skipped)
+    counts = {
+        "added": report.added,
+        "replaced": report.replaced,
+        "unchanged": report.unchanged,
+        "already there under another name": report.duplicates,
+        "extracted again": report.refreshed,
+        "failed": len(report.failed),
+    }
+    done = ", ".join(f"{n:,} {what}" for what, n in counts.items() if n or what == "added")
+    say(f"{options.graph}: {done}, in {time.monotonic() - started:.1f} s")
+    return 1 if report.failed else 0
+
+
+def extract(options: Namespace) -> int:
+    output: Path | None = options.output
+    paths, skipped = kgx.find_inputs(options.inputs)
+    if output and output.exists() and any(p.exists() and p.samefile(output) for p in paths):
+        raise kgx.UsageError(f"{output} is one of the inputs; write to another file or folder")
+    _name_skipped(skipped)
+    failed = []
+
+    def on_error(fault: kgx.InputError) -> None:
+        failed.append(fault)
+        say(fault)
+
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        kgx.extract_to(
+            stream,
+            paths,
+            format=options.format
+            or _EXTENSIONS.get(output.suffix.lower() if output else "", "jsonl"),
+            jobs=options.jobs,
+            on_error=on_error,
+            **_given(options, "profile", "base"),
+        )
+    return 1 if failed else 0
+
+
+def query(options: Namespace) -> int:
+    if options.question is None:
+        if options.filters:
+            raise kgx.UsageError("name a question before its filters; kgx query lists them")
+        for question in kgx.questions(options.graph, profile=options.profile):
+            print(f"{question.name}: {question.title}")
+            for name, about in question.filters.items():
+                print(f"  --{name:<9} {about.help}")
+            print()
+        return 0
+    answer = kgx.Graph(options.graph, options.profile).query(options.question, **options.filters)
+    sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
+    if options.format == "table":
+        sys.stdout.flush()
+        say(f"{len(answer):,} {'row' if len(answer) == 1 else 'rows'}")
+    return 0
+
+
+def export(options: Namespace) -> int:
+    if options.ontology:
+        kgx.export_ontology(options.output, options.graph, profile=options.profile)
+    else:
+        kgx.Graph(options.graph).export(options.output)
+    return 0
+
+
+def status(options: Namespace) -> int:
+    contents = kgx.Graph(options.graph).status()
+    if options.format == "json":
+        print(json.dumps(asdict(contents), ensure_ascii=False, indent=2))
+        return 0
+    gaps = f"{contents.undated:,} with no date, {contents.unplaced:,} with no region"
+    print(f"profile    {contents.profile}\nbase       {contents.base}")
+    print(f"documents  {contents.documents:,} ({gaps})")
+    if contents.first_date:
+        print(f"period     {contents.first_date} to {contents.last_date}")
+    print(f"triples    {contents.triples:,}")
+    if contents.relations:
+        rows: tables.Rows = [[kind, *n.values()] for kind, n in contents.relations.items()]
+        print("\n" + tables.as_table(["relation", *STATUSES], rows), end="")
+    return 0
+
+
+def _given(options: Namespace, *names: str) -> dict[str, str]:
+    """The options that the user set. The API has the defaults of the others."""
+    return {name: value for name in names if (value := getattr(options, name))}
+
+
+def _name_skipped(paths: Sequence[Path]) -> None:
+    for path in paths[:_MOST_SKIPPED_NAMED]:
+        say(f"{path}: skipped; kgx reads text, PDF, HTML, XML and JSON Lines files")
+    if len(paths) > _MOST_SKIPPED_NAMED:
+        say(f"{len(paths) - _MOST_SKIPPED_NAMED:,} more files were skipped for the same reason")

@@ -1,0 +1,1 @@
+"""The formats in which kgx writes extractions and answers."""

@@ -1,0 +1,78 @@
+"""The proto-ontology: a profile's types as OWL classes, and its dictionaries as SKOS schemes."""
+
+from collections.abc import Iterator
+
+from kgx.lexicon.dictionary import Dictionary
+from kgx.profile import Profile
+from kgx.rdf.terms import Terms, name_literal
+from kgx.resources import shipped
+
+
+def ontology(profile: Profile) -> str:
+    """The whole ontology, as Turtle that needs the prefixes of `Terms`.
+
+    It is kgx's core, the terms and concepts that follow from the profile, and the definitions in
+    the shipped module of the profile's name, if there is one.
+    """
+    terms = Terms(profile.settings)
+    files = [shipped("ontology") / f"{name}.ttl" for name in ("kgx", profile.settings.name)]
+    parts = [path.read_text(encoding="utf-8") for path in files if path.exists()]
+    parts.append(terms.prologue)
+    parts += dict.fromkeys(_declarations(profile, terms))
+    for dictionary in profile.dictionaries.values():
+        parts += _scheme(dictionary, terms, profile.settings.language.code)
+    return "\n".join(parts) + "\n"
+
+
+def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
+    settings = profile.settings
+
+    def declare(term: str, kind: str, name: str, rest: str) -> str:
+        return f'{term} a owl:{kind} ; rdfs:label "{name}"@en ; {rest} .'
+
+    yield f"<{terms.namespace}> a owl:Ontology ."
+    for name, kind in settings.types.items():
+        parent = "skos:Concept" if kind.dictionary else "kgx:Phrase"
+        yield declare(terms.of_class(name), "Class", name, f"rdfs:subClassOf {parent}")
+    domain = "rdfs:domain kgx:Relation"
+    for name, relation in settings.relations.items():
+        yield declare(terms.of_class(name), "Class", name, "rdfs:subClassOf kgx:Relation")
+        for role in (*relation.roles, *relation.details, *relation.attributes):
+            yield declare(terms.of_property(role), "ObjectProperty", role, domain)
+        for role in relation.details:
+            summary = terms.of_property(f"{role}-text")
+            yield declare(summary, "DatatypeProperty", f"{role} text", domain)
+    for name, attribute in settings.attributes.items():
+        scheme = terms.scheme(name)
+        yield f'{scheme} a skos:ConceptScheme, owl:NamedIndividual ; rdfs:label "{name}"@en .'
+        for value in attribute.values:
+            yield (
+                f"{terms.concept(name, value)} a skos:Concept, owl:NamedIndividual ; "
+                f'skos:inScheme {scheme} ; rdfs:label "{value}"@en ; skos:prefLabel "{value}"@en .'
+            )
+
+
+def _scheme(dictionary: Dictionary, terms: Terms, language: str) -> Iterator[str]:
+    kind, concepts = dictionary.type, dictionary.concepts
+    scheme = terms.scheme(kind)
+    iris = {label: terms.concept(kind, concept.slug) for label, concept in concepts.items()}
+    narrower = {child for concept in concepts.values() for child in concept.children}
+    yield f'{scheme} a skos:ConceptScheme, owl:NamedIndividual ; rdfs:label "{kind}"@en .'
+    for label, concept in concepts.items():
+        iri = iris[label]
+        lines = [
+            f"{iri} a skos:Concept, {terms.of_class(kind)}, owl:NamedIndividual",
+            f"skos:inScheme {scheme}",
+            f"rdfs:label {name_literal(label)}@{language}",
+        ]
+        names = [(name, language) for name in (label, *concept.synonyms)]
+        preferred = set()
+        for name, tag in dict.fromkeys([*names, *concept.translations]):
+            rank = "alt" if tag in preferred else "pref"
+            preferred.add(tag)
+            lines.append(f"skos:{rank}Label {name_literal(name)}@{tag}")
+        lines += [f"skos:narrower {iris[child]}" for child in concept.children]
+        if label not in narrower:
+            lines.append(f"skos:topConceptOf {scheme}")
+        yield " ;\n  ".join(lines) + " ."
+        yield from (f"{iris[child]} skos:broader {iri} ." for child in concept.children)

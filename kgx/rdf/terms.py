@@ -1,0 +1,72 @@
+"""The IRIs of a profile's terms, and the Turtle that spells them."""
+
+import re
+from json.encoder import encode_basestring as literal
+from urllib.parse import quote
+
+from kgx.errors import UsageError
+from kgx.profile import Settings
+
+__all__ = ["DEFAULT_BASE", "KGX", "PREFIXES", "Terms", "checked_base", "literal"]
+
+HOME = "https://w3id.org/kgx-builder/"
+KGX = f"{HOME}ontology#"
+DEFAULT_BASE = f"{HOME}data/"
+PREFIXES = {
+    "kgx": KGX,
+    "dct": "http://purl.org/dc/terms/",
+    "oa": "http://www.w3.org/ns/oa#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def name_literal(text: str) -> str:
+    """A literal for a name that came from outside, which every RDF syntax can carry."""
+    return literal(_NOT_IN_XML.sub("\ufffd", text))
+
+
+def checked_base(base: str) -> str:
+    """The IRI under which a graph's documents and relations are named."""
+    from pyoxigraph import NamedNode
+
+    try:
+        NamedNode(f"{base}#")
+    except ValueError:
+        example = "https://example.org/bulletins/"
+        raise UsageError(f'--base "{base}" is not an IRI without "#"; try {example}') from None
+    return base if base.endswith(("/", ":")) else f"{base}/"
+
+
+class Terms:
+    """Names a profile's classes, properties and concepts. The Turtle prefix `:` is its module."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.namespace = (settings.namespace or HOME + settings.name).rstrip("/")
+        self.prefixes = {"": f"{self.namespace}#", **PREFIXES}
+        self.prologue = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in self.prefixes.items())
+
+    @staticmethod
+    def of_class(name: str) -> str:
+        return ":" + name.title().replace("-", "")
+
+    @staticmethod
+    def of_property(name: str) -> str:
+        if name == "status":
+            return "kgx:status"
+        first, *others = name.split("-")
+        return f":{first}{''.join(map(str.capitalize, others))}"
+
+    def scheme(self, name: str) -> str:
+        """The concept scheme of a dictionary, or of an attribute's values."""
+        return f"<{KGX}statuses>" if name == "status" else f"<{self.namespace}/{name}>"
+
+    def concept(self, scheme: str, slug: str) -> str:
+        if scheme == "status":
+            return f"kgx:{slug}"
+        return f"<{self.namespace}/{scheme}/{quote(slug, safe='').replace('.', '%2E')}>"

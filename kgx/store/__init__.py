@@ -1,0 +1,1 @@
+"""The graph folder, and the questions asked of it."""

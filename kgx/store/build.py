@@ -1,0 +1,155 @@
+"""Add or refresh documents in a graph folder."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from kgx import batch
+from kgx.errors import GraphError, InputError
+from kgx.model import Extraction
+from kgx.profile import Profile
+from kgx.rdf.mapping import Mapper, content_key
+from kgx.rdf.terms import Terms
+from kgx.store.folder import LOCK, State, claim, read_state
+from kgx.store.index import publish
+from kgx.store.record import Entry, Record
+from kgx.version import __version__
+
+Progress = Callable[[int, int], None]
+"""Called with the number of inputs done, and the number to do."""
+
+_SECONDS_A_COMMIT = 5
+
+
+@dataclass
+class BuildReport:
+    """What a build did, in documents."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    duplicates: int = 0
+    """Already in the graph under another name."""
+    refreshed: int = 0
+    """Extracted again from their stored text, as the profile, base or kgx has changed."""
+    failed: list[InputError] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+    """Files found in a folder, in a format that kgx does not read."""
+
+
+def build(
+    paths: Sequence[Path], folder: Path, profile: Profile, base: str, jobs: int, progress: Progress
+) -> BuildReport:
+    try:
+        claim(folder)
+        with FileLock(folder / LOCK, timeout=0), closing(Record(folder)) as record:
+            last = read_state(folder)
+            fingerprint = f"{__version__} {profile.fingerprint} {base}"
+            builder = _Builder(record, profile, fingerprint, partial(_packer, base=base), jobs)
+            builder.add(paths, progress)
+            builder.refresh(progress)
+            generation = last.generation + 1 if last else 1
+            namespace = Terms(profile.settings).namespace
+            state = State(profile.manifest.reference, namespace, base, fingerprint, generation)
+            publish(folder, record, profile, last, state)
+            return builder.report
+    except Timeout:
+        raise GraphError(f"{folder}: another build is running; wait for it to end") from None
+    except (OSError, sqlite3.Error) as error:
+        remedy = "the last finished build is intact; put this right and build again"
+        raise GraphError(f"{folder}: {error}; {remedy}") from error
+
+
+def _packer(profile: Profile, base: str) -> Callable[[Extraction], Entry]:
+    mapper = Mapper(profile, base)
+
+    def pack(extraction: Extraction) -> Entry:
+        key = content_key(extraction.document)
+        return Entry.pack(key, extraction.document, mapper.turtle(extraction, key))
+
+    return pack
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:
+        return "missing"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+@dataclass
+class _Builder:
+    record: Record
+    profile: Profile
+    fingerprint: str
+    packer: batch.Converter[Entry]
+    jobs: int
+    report: BuildReport = field(default_factory=BuildReport)
+    committed: float = field(default_factory=time.monotonic)
+
+    def add(self, paths: Iterable[Path], progress: Progress) -> None:
+        stamps = {}
+        for path in paths:
+            if self.record.is_current(path.resolve(), stamp := _stamp(path)):
+                self.report.unchanged += len(self.record.sources(path.resolve()))
+            else:
+                stamps[path] = stamp
+        results = batch.run(stamps, self.profile, self.packer, self.jobs)
+        for done, (source, group) in enumerate(groupby(results, itemgetter(0)), 1):
+            assert isinstance(source, Path)
+            self._store(source.resolve(), stamps[source], map(itemgetter(1), group))
+            self._checkpoint()
+            progress(done, len(stamps))
+        self.record.drop_orphans()
+        self.record.commit()
+
+    def _store(self, path: Path, stamp: str, results: Iterable[Entry | InputError]) -> None:
+        report, before = self.report, self.record.sources(path)
+        names, now = {name for name, _ in before}, set()
+        for result in results:
+            if isinstance(result, InputError):
+                report.failed.append(result)
+                stamp = ""  # So that the next build tries again.
+                continue
+            is_new = self.record.put(result, self.fingerprint)
+            now.add((result.id, result.key))
+            if (result.id, result.key) in before:
+                report.unchanged += 1
+            elif result.id in names:
+                report.replaced += 1
+            elif is_new:
+                report.added += 1
+            else:
+                report.duplicates += 1
+        dropped = before - now
+        if not stamp:  # What could not be read keeps its earlier self.
+            read = {name for name, _ in now}
+            dropped = {source for source in dropped if source[0] in read}
+        if now:
+            self.record.link(path, stamp, now - before, dropped)
+
+    def refresh(self, progress: Progress) -> None:
+        keys = self.record.stale(self.fingerprint)
+        documents = self.record.documents(keys)
+        for _, result in batch.run(documents, self.profile, self.packer, self.jobs):
+            if isinstance(result, InputError):
+                raise result
+            self.record.put(result, self.fingerprint)
+            self.report.refreshed += 1
+            self._checkpoint()
+            progress(self.report.refreshed, len(keys))
+        self.record.commit()
+
+    def _checkpoint(self) -> None:
+        if time.monotonic() - self.committed > _SECONDS_A_COMMIT:
+            self.record.commit()
+            self.committed = time.monotonic()

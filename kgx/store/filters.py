@@ -1,0 +1,101 @@
+"""Turn what a user types for a filter into RDF terms."""
+
+import re
+from calendar import monthrange
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from functools import cache
+
+from pyoxigraph import Literal, NamedNode
+
+from kgx.errors import UsageError, unknown
+from kgx.profile import Manifest, Profile
+from kgx.rdf.terms import PREFIXES, Terms
+from kgx.store.answer import Answer
+from kgx.store.questions import Question, Term
+from kgx.structure.header import iso_date, written_date
+
+Value = str | int | date
+Values = Value | Iterable[Value] | None
+
+FIRST_DAY, LAST_DAY = "first-day", "last-day"
+EVERY_VALUE = "any"
+_YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:-(0?[1-9]|1[0-2]))?")
+_DATE = NamedNode(PREFIXES["xsd"] + "date")
+_SKOS = f"PREFIX skos: <{PREFIXES['skos']}> "
+
+
+class Filters:
+    """Looks names up in the graph itself, so they mean what they meant when it was built."""
+
+    def __init__(self, manifest: Manifest, ask: Callable[[str], Answer]) -> None:
+        self._manifest, self._ask = manifest, ask
+        self._names = cache(self._read_names)
+
+    def terms(self, question: Question, given: Mapping[str, Values]) -> dict[str, list[Term]]:
+        terms: dict[str, list[Term]] = {}
+        days = {}
+        for name, value in given.items():
+            if name not in question.filters:
+                options = [f"--{option}" for option in question.filters]
+                raise UsageError(f"{question.name}: {unknown('filter', f'--{name}', options)}")
+            values = [value] if isinstance(value, Value) else [] if value is None else list(value)
+            kind = question.filters[name].kind
+            if not values:
+                continue
+            if kind not in (FIRST_DAY, LAST_DAY):
+                terms[name] = list(self._concepts(kind, map(str, values)))
+            elif len(values) > 1:
+                raise UsageError(f"--{name} takes one date")
+            else:
+                days[kind] = self._day(name, str(values[0]).strip(), last=kind == LAST_DAY)
+                terms[name] = [Literal(days[kind], datatype=_DATE)]
+        if days.get(FIRST_DAY, "0") > days.get(LAST_DAY, "9"):
+            raise UsageError(
+                f"the period starts on {days[FIRST_DAY]}, after it ends; swap the dates"
+            )
+        return terms
+
+    def _day(self, name: str, text: str, last: bool) -> str:
+        if found := _YEAR_OR_MONTH.fullmatch(text):
+            year, month = int(found[1]), int(found[2] or (12 if last else 1))
+            return date(year, month, monthrange(year, month)[1] if last else 1).isoformat()
+        if day := iso_date(text) or written_date(text, Profile(self._manifest)):
+            return day
+        raise UsageError(f'--{name} "{text}" is not a date; write 2019, 2019-05 or 2019-05-14')
+
+    def _concepts(self, kind: str, names: Iterable[str]) -> list[NamedNode]:
+        """The concepts that have one of the names, and all that is narrower."""
+        spellings, concepts = self._names(kind)
+        found: set[str] = set()
+        for name in names:
+            key = self._manifest.language.key(name)
+            if name.lower() == EVERY_VALUE and kind in self._manifest.settings.scales:
+                found.update(*concepts.values())
+            elif key in concepts:
+                found.update(concepts[key])
+            else:
+                raise UsageError(self._unknown(kind, name, spellings))
+        roots = " ".join(str(NamedNode(iri)) for iri in found)
+        query = f"SELECT DISTINCT ?c {{ VALUES ?root {{ {roots} }} ?root skos:narrower* ?c }}"
+        return [NamedNode(str(iri)) for (iri,) in sorted(self._ask(_SKOS + query).rows, key=str)]
+
+    def _unknown(self, kind: str, name: str, spellings: list[str]) -> str:
+        for other in self._manifest.settings.types:
+            if self._manifest.language.key(name) in self._names(other)[1]:
+                return f'unknown {kind} "{name}"; it is a {other}, so try --{other}'
+        return unknown(kind, name, spellings)
+
+    def _read_names(self, kind: str) -> tuple[list[str], dict[tuple[str, ...], set[str]]]:
+        """A scheme's names, and the concepts under each name's key."""
+        settings = self._manifest.settings
+        if kind not in (kinds := [*settings.types, *settings.scales]):
+            raise UsageError(unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY]))
+        scheme = Terms(settings).scheme(kind)
+        branches = (f"{{ ?c skos:inScheme {scheme} ; skos:{p}Label ?n }}" for p in ("pref", "alt"))
+        rows = self._ask(f"{_SKOS}SELECT ?c ?n {{ {' UNION '.join(branches)} }}").rows
+        concepts = defaultdict(set)
+        for iri, name in rows:
+            concepts[self._manifest.language.key(str(name))].add(str(iri))
+        return sorted(str(name) for _, name in rows), dict(concepts)

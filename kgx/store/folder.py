@@ -1,0 +1,69 @@
+"""The layout of a graph folder.
+
+`kgx.sqlite` is the record. Each `index-N` is a finished Oxigraph store derived from it, never
+written again. `graph.json` names the current one, and is replaced in one step, so readers need no
+lock and never see a build half done.
+"""
+
+from pathlib import Path
+
+import msgspec
+from pyoxigraph import Store
+
+from kgx.errors import GraphError
+from kgx.files import replacing
+
+FORMAT = 1
+DEFAULT_GRAPH = "kgx-graph"
+RECORD, STATE, LOCK = "kgx.sqlite", "graph.json", "kgx.lock"
+
+
+class State(msgspec.Struct, frozen=True):
+    """The last finished build."""
+
+    profile: str
+    namespace: str
+    base: str
+    fingerprint: str
+    generation: int
+    format: int = FORMAT
+
+
+def index_path(folder: Path, generation: int) -> Path:
+    return folder / f"index-{generation}"
+
+
+def open_index(folder: Path, state: State) -> Store:
+    return Store.read_only(str(index_path(folder, state.generation)))
+
+
+def check_format(folder: Path, version: int) -> None:
+    if version > FORMAT:
+        raise GraphError(f"{folder}: written by a newer kgx (format {version}); upgrade kgx")
+
+
+def read_state(folder: Path) -> State | None:
+    """None if no build has finished there."""
+    path = folder / STATE
+    if not (folder / RECORD).is_file() or not path.is_file():
+        return None
+    try:
+        fields = msgspec.json.decode(path.read_bytes(), type=dict)
+        check_format(folder, msgspec.convert(fields.get("format"), int))
+        return msgspec.convert(fields, State)
+    except (OSError, msgspec.DecodeError) as error:
+        raise GraphError(f"{path}: {error}; delete this file and run kgx build again") from None
+
+
+def write_state(folder: Path, state: State) -> None:
+    with replacing(folder / STATE) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(state)) + b"\n")
+
+
+def claim(folder: Path) -> None:
+    """Make sure that a build may write to the folder."""
+    if not (folder / RECORD).is_file():
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise GraphError(f"{folder}: not a kgx graph; give --graph a new or empty folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / RECORD).touch()
