@@ -9,6 +9,7 @@ from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar
 from kgx.lexicon.language import Language
 from kgx.lexicon.names import NameMatcher
+from kgx.lexicon.network import Network
 from kgx.lexicon.tokens import Tokens, Vocabulary
 from kgx.model import Document, Mention
 
@@ -36,7 +37,7 @@ class Lexicon:
         self._names = NameMatcher(vocabulary, dictionaries.values(), proper, ignored)
         self._phrases = phrases
         self.patterns = {
-            name: Automaton(name, grammar, vocabulary, self._names.spellings)
+            name: Automaton(Network(name, grammar, vocabulary, self._names.spellings))
             for name in dict.fromkeys([*patterns, *phrases.values()])
         }
 

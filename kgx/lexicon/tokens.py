@@ -6,7 +6,7 @@ the text's length, so a token's offsets hold in the original.
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -19,7 +19,7 @@ ZERO, LARGEST_NUMBER = 0x100, 10_000
 _FIRST_WORD = 0x3000
 _SURROGATES = range(0xD800, 0xE000)
 
-# A token's layout is two characters: the gap before it, then its shape.
+# A token's code is three characters: its symbol, the gap before it, and its shape.
 GLUED, SPACE, LINE, PARAGRAPH = "_ \n¶"
 LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUVI0"
 STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
@@ -31,12 +31,13 @@ _SIGNS = (
     | dict.fromkeys(",;/&", COMMA)
     | {":": COLON, "(": OPENING, ")": CLOSING}
 )
-_SENTENCE_START = re.compile(
-    r"""(?<=\.)(?<![Il].\.)[ ][ALUVI0-]  # after a full stop, unless it closes an abbreviation
-      | (?<=\.)\n[^al]                   # a new line after a full stop
-      | (?<![lLV,(])\n[ALUVI-]           # a capital or a bullet starts a line
-      | (?<![l,])¶[^al] | (?<![al,])¶    # a blank line, unless the sentence clearly goes on
-    """,
+# Over the codes of a text, three characters a token. Each ends on the first token of a sentence.
+_AFTER_STOP = re.compile(r"\.(?<![Il]..\.). (?=[ALUVI0-])")  # Not an initial or an abbreviation.
+_AT_NEW_LINE = re.compile(
+    r"""[\n¶](?: (?<=\..\n)(?=[^al])             # after a full stop
+              | (?<=[^lLV,(].\n)(?=[ALUVI-])    # a capital or a bullet starts the line
+              | (?<=[^l,].¶)(?=[^al]) | (?<=[^al,].¶)  # a blank line, unless the sentence goes on
+        )""",
     re.VERBOSE,
 )
 
@@ -48,6 +49,7 @@ _BROKEN_WORD = re.compile(rf"[-\xad\u2010](?<={LETTER}.){_LINE_END}(?=({LETTER}{
 _LAST_WORD = re.compile(rf"(?<!{LETTER}){LETTER}+\Z")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\ue000-\uf8ff\ufeff\ufffe\uffff]")
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
+_DAMAGED = re.compile("[^ -~¡-¬®-ſ‐-‧€]")
 _REMEMBERED_PIECES = 300_000
 
 
@@ -136,15 +138,15 @@ class Tokens:
             (mark, self.index(mark.start), self.index(mark.end)) for mark in document.marks
         ]
         """Each mark, with its first token and the one after its last."""
-        self.sentences = self._sentences()
+        self.sentences = self._sentences(codes)
         """The first token of each sentence, then `count`."""
 
     def _ends_in_gap(self, pieces: int) -> bool:
         return pieces > 1 and self.span(pieces - 2, pieces - 1)[0] == len(self.repaired)
 
-    def _sentences(self) -> list[int]:
-        layout = "".join(map(str.__add__, self.gaps, self.shapes))
-        starts = {match.start() // 2 for match in _SENTENCE_START.finditer(layout)}
+    def _sentences(self, codes: str) -> list[int]:
+        found = [*_AFTER_STOP.finditer(codes), *_AT_NEW_LINE.finditer(codes)]
+        starts = {match.end() // 3 for match in found}
         for mark, first, stop in self.marks:
             if mark.kind == "heading":
                 starts.difference_update(range(first, stop))
@@ -153,7 +155,8 @@ class Tokens:
 
     def keep_whole(self, mentions: Iterable[Mention]) -> None:
         """Let no sentence start inside a name."""
-        inside = {at for m in mentions for at in range(m.first + 1, m.stop)}
+        long = [m for m in mentions if m.stop - m.first > 1]
+        inside = {at for m in long for at in range(m.first + 1, m.stop)}
         self.sentences = [at for at in self.sentences if at not in inside]
 
     def index(self, offset: int) -> int:
@@ -161,7 +164,7 @@ class Tokens:
         return min(bisect_right(self._bounds, offset) - 1, self.count)
 
     def sentence_of(self, token: int) -> int:
-        return bisect_left(self.sentences, token + 1) - 1
+        return bisect_right(self.sentences, token) - 1
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         """The character offsets of a run of tokens."""
@@ -173,7 +176,7 @@ class Tokens:
         """A run of tokens as one line of repaired text."""
         start, end = self.span(first, stop)
         text = " ".join(self.repaired[start:end].replace("-\n", "-").split())
-        if text.isascii() and text.isprintable():
+        if not _DAMAGED.search(text):
             return text
         text = _CONTROLS.sub(" ", text.replace(SOFT_HYPHEN, "").replace("\x92", "’"))
         text = _LIGATURES.sub(lambda found: lower(found[0]), text)

@@ -1,5 +1,6 @@
 """Find and check `profile.toml`, without loading the files that it names."""
 
+import datetime
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,6 +55,8 @@ class HeaderSettings(_Table, frozen=True):
     date: str | None = None
     issue: str | None = None
     regions: str | None = None
+    regions_merged: datetime.date | None = None
+    """The day on which the groups of the regions' dictionary replaced their members."""
 
 
 class StructureSettings(_Table, frozen=True):

@@ -45,7 +45,8 @@ class UsualSubjects:
     def only_subject(self, topic: str) -> str | None:
         """The subject that a topic's name is enough to tell."""
         own = self.listed.get(topic, [])
-        alone = len(own) == 1 and self._range[topic] == self._subjects.members.get(own[0])
+        alone = len(own) == 1 and self.is_choosy(topic)
+        alone = alone and self._range[topic] == self._subjects.members[own[0]]
         return own[0] if alone else None
 
     def narrow(self, topic: str, subject: str) -> str:

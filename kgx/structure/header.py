@@ -6,13 +6,14 @@ A match has more weight near the top or in a margin, and when its pattern calls 
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
 from operator import attrgetter
 from typing import TypeVar
 
 from kgx.errors import InputError
-from kgx.lexicon.automaton import Match
+from kgx.lexicon.automaton import Automaton, Match
+from kgx.lexicon.grammar import LONGEST_MATCH
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Document, Header, Mention
 from kgx.profile import Profile
@@ -21,42 +22,75 @@ T = TypeVar("T", bound=Hashable)
 
 TOP = 120
 """The number of tokens in which a masthead is looked for."""
-_PROMINENT = {"sure": 6, "likely": 4, None: 3}
-_ELSEWHERE = {"sure": 2, "likely": 1, None: 0}
+_PROMINENT = {"sure": 6, "likely": 4, "ignore": 0}
+_ELSEWHERE = {"sure": 2, "likely": 1}
+_PLAIN = 3
+_MARGINS_READ = 12
 _CENTURY_PIVOT = 45
 
 
 def read_header(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Header:
-    patterns = profile.settings.header
-    margins = bytearray(tokens.count)
-    for mark, first, stop in tokens.marks:
-        if mark.kind == "margin":
-            margins[first:stop] = b"\1" * (stop - first)
+    settings, patterns = profile.settings.header, profile.lexicon.patterns
+    day = _given_date(tokens.document, profile)
+    if not day and settings.date:
+        dates = patterns[settings.date]
+        day = _elect(tokens, dates, lambda match: _date(match, dates, tokens))
+    issue = None
+    if settings.issue:
+        issue = _elect(tokens, patterns[settings.issue], lambda match: _number(match, tokens))
+    regions: tuple[Mention, ...] = ()
+    if settings.regions:
+        regions = _regions(tokens, patterns[settings.regions], mentions, day, profile)
+    return Header(day, regions, issue)
 
-    def elect(pattern: str | None, value: Callable[[Match], T | None]) -> T | None:
-        if not pattern:
-            return None
-        votes: Counter[T] = Counter()
-        for match in profile.lexicon.patterns[pattern].scan(tokens.symbols, 0, tokens.count):
-            prominent = match.first < TOP or margins[match.first]
-            weight = (_PROMINENT if prominent else _ELSEWHERE).get(match.value)
-            if weight and (found := value(match)):
+
+def _elect(tokens: Tokens, pattern: Automaton, value: Callable[[Match], T | None]) -> T | None:
+    """The value with most votes. The body is read only if the rest leaves room for doubt."""
+    votes: Counter[T] = Counter()
+
+    def count(matches: Iterable[Match], weights: dict[str, int], plain: int) -> None:
+        for match in matches:
+            if (weight := weights.get(match.value or "", plain)) and (found := value(match)):
                 votes[found] += weight
-        return votes.most_common(1)[0][0] if votes else None
 
+    top = pattern.scan(tokens.symbols, 0, min(TOP + LONGEST_MATCH, tokens.count))
+    count((match for match in top if match.origin < TOP), _PROMINENT, _PLAIN)
+    margins = [span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP]
+    for first, stop in margins[:_MARGINS_READ]:
+        count(pattern.scan(tokens.symbols, first, stop), _PROMINENT, _PLAIN)
+    if max(votes.values(), default=0) <= _PLAIN:
+        count(pattern.scan(tokens.symbols, TOP, tokens.count), _ELSEWHERE, 0)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def _number(match: Match, tokens: Tokens) -> str:
+    return tokens.quote(match.first, match.stop).lstrip("0")
+
+
+def _regions(
+    tokens: Tokens, pattern: Automaton, mentions: Sequence[Mention], day: str | None, profile: Profile
+) -> tuple[Mention, ...]:
+    """The regions covered, under the names that they had on that day."""
     named: dict[str, Mention] = {}
+    merged = profile.settings.header.regions_merged
 
-    def regions(match: Match) -> frozenset[str]:
+    def labels(match: Match) -> frozenset[str]:
         low, high = (bisect_left(mentions, at, key=attrgetter("first")) for at in match[:2])
         inside = [m for m in mentions[low:high] if m.type in profile.dictionaries]
+        if merged and day:
+            inside = [then for m in inside for then in _as_of(m, day >= str(merged), profile)]
         return frozenset(named.setdefault(m.label, m).label for m in inside)
 
-    covered = elect(patterns.regions, regions) or frozenset()
-    return Header(
-        _given_date(tokens.document, profile) or elect(patterns.date, lambda m: _date(m, tokens)),
-        tuple(mention for label, mention in named.items() if label in covered),
-        elect(patterns.issue, lambda match: tokens.quote(match.first, match.stop).lstrip("0")),
-    )
+    covered = _elect(tokens, pattern, labels) or ()
+    return tuple(named[label] for label in sorted(covered))
+
+
+def _as_of(region: Mention, merged: bool, profile: Profile) -> list[Mention]:
+    """After a merger a region stands for its group. Before it, a group stands for its members."""
+    concepts = profile.dictionaries[region.type].concepts
+    groups = [c.label for c in concepts.values() if region.label in c.children]
+    labels = groups if merged else concepts[region.label].children
+    return [region._replace(label=label) for label in labels] or [region]
 
 
 def iso_date(text: str) -> str | None:
@@ -72,8 +106,9 @@ def written_date(text: str, profile: Profile) -> str | None:
     if not (pattern := profile.settings.header.date):
         return None
     tokens = profile.lexicon.tokenize(Document("", text))
-    match = next(profile.lexicon.patterns[pattern].scan(tokens.symbols, 0, tokens.count), None)
-    return _date(match, tokens) if match else None
+    dates = profile.lexicon.patterns[pattern]
+    matches = dates.scan(tokens.symbols, 0, tokens.count)
+    return _date(matches[0], dates, tokens) if matches else None
 
 
 def _given_date(document: Document, profile: Profile) -> str | None:
@@ -85,9 +120,9 @@ def _given_date(document: Document, profile: Profile) -> str | None:
     raise InputError(document.source, cause)
 
 
-def _date(match: Match, tokens: Tokens) -> str | None:
+def _date(match: Match, pattern: Automaton, tokens: Tokens) -> str | None:
     """The date that the parts named year, month and day make, if there is such a day."""
-    parts = [match.part(name) for name in ("year", "month", "day")]
+    parts = [pattern.part(tokens.symbols, match, name) for name in ("year", "month", "day")]
     try:
         year, month, day = (int(p.value or tokens.quote(p.first, p.first + 1)) for p in parts if p)
         if year < 100:
