@@ -7,15 +7,17 @@ places where a match could start.
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kgx.lexicon.grammar import LONGEST_MATCH
 from kgx.lexicon.network import KEPT, Network, Part
 
 _MOST_REMEMBERED = 50_000
+_START = re.Match.start
 
 
-class Match(NamedTuple):
+class Match(Struct, gc=False):
     """The tokens from `first` up to `stop` are the result, and the rest is its context."""
 
     first: int
@@ -80,36 +82,40 @@ class Automaton:
 
     def scan(self, symbols: str, first: int, stop: int, ends: Sequence[int] = ()) -> list[Match]:
         """The matches between two tokens. None runs past one of the sorted `ends`."""
-        matches = []
-        limit = 0 if ends else stop
-        for trigger in self._trigger.finditer(symbols, first, stop):
-            at = trigger.start()
-            if at >= first:
-                if at >= limit:
-                    limit = ends[bisect_right(ends, at)]
-                if match := self.match(symbols, at, limit):
-                    matches.append(match)
-                    first = match.stop
-        return matches
+        starts = map(_START, self._trigger.finditer(symbols, first, stop))
+        return self.matches_at(symbols, starts, ends or (stop,))
 
-    def match(self, symbols: str, first: int, stop: int) -> Match | None:
-        """The longest match that starts at a token. Of equal ones, the earliest line's."""
-        if stop - first > LONGEST_MATCH:
-            stop = first + LONGEST_MATCH
-        state, at, end, line = self._start, first, first, 0
-        while at < stop and (following := state[symbols[at]]) is not None:
-            state = following
-            at += 1
-            if state.line >= 0:
-                end, line = at, state.line
-        if end == first:
-            return None
-        _, value, is_plain = self.network.lines[line]
-        if is_plain:
-            return Match(first, end, value, first, end, line)
-        run = symbols[first:end]
-        low, high, inner = self._results.get(run) or self._result(line, run)
-        return Match(first + low, first + high, value or inner, first, end, line)
+    def matches_at(self, symbols: str, starts: Iterable[int], ends: Sequence[int]) -> list[Match]:
+        """The longest match at each start, in order, but for those inside an earlier result.
+
+        Of matches of one length, the earliest line's is taken.
+        """
+        matches = []
+        initial, lines = self._start, self.network.lines
+        free = limit = 0
+        for first in starts:
+            if first < free or (state := initial[symbols[first]]) is None:
+                continue
+            if first >= limit:
+                limit = ends[bisect_right(ends, first)]
+            stop = limit if limit - first < LONGEST_MATCH else first + LONGEST_MATCH
+            at, line = first, -1
+            while state is not None:
+                at += 1
+                if state.line >= 0:
+                    end, line = at, state.line
+                state = state[symbols[at]] if at < stop else None
+            if line < 0:
+                continue
+            _, value, is_plain = lines[line]
+            if is_plain:
+                matches.append(Match(first, free := end, value, first, end, line))
+            else:
+                run = symbols[first:end]
+                low, high, inner = self._results.get(run) or self._result(line, run)
+                free = first + high
+                matches.append(Match(first + low, free, value or inner, first, end, line))
+        return matches
 
     def part(self, symbols: str, match: Match, name: str) -> Part | None:
         """The last match of `<name>` or `<name-…>` inside a match."""

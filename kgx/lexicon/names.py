@@ -14,6 +14,7 @@ from kgx.lexicon.tokens import Tokens, Vocabulary
 from kgx.model import Concept, Mention
 
 LATIN = "la"
+_WIDTH = 4
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
 _NEW_LINE = shape.LINE + shape.PARAGRAPH
 _CAPITALS = shape.UPPER + shape.UPPER_LINK
@@ -39,6 +40,7 @@ class NameMatcher:
     ) -> None:
         """The names of the `proper` types need a capital. `ignored` phrases hide their names."""
         self._ordinary = vocabulary.language.ordinary
+        self._doubtful = set(map(vocabulary.learn, self._ordinary))
         self._automaton = ahocorasick.Automaton()
         self.spellings: dict[str, list[str]] = defaultdict(list)
         """For each type, the symbols of all its names."""
@@ -46,9 +48,9 @@ class NameMatcher:
         names: list[tuple[str, Concept | None]] = [*_names(concepts)]
         for name, concept in [*names, *((phrase, None) for phrase in ignored)]:
             symbols = vocabulary.learn(name)
-            if symbols not in self._automaton:
+            if (key := _spelled_out(symbols)) not in self._automaton:
                 is_proper = concept is not None and concept.type in proper
-                self._automaton.add_word(symbols, _Name(len(symbols), concept, is_proper))
+                self._automaton.add_word(key, _Name(len(symbols), concept, is_proper))
             if concept:
                 self.spellings[concept.type].append(symbols)
         self._automaton.make_automaton()
@@ -58,8 +60,9 @@ class NameMatcher:
             return []
         # `iter_long` misses some matches, so take them all and keep the longest here.
         hits = sorted(
-            (last + 1 - name.length, -name.length, name)
-            for last, name in self._automaton.iter(tokens.symbols)
+            (last // _WIDTH + 1 - name.length, -name.length, name)
+            for last, name in self._automaton.iter(_spelled_out(tokens.symbols))
+            if last % _WIDTH == _WIDTH - 1
         )
         mentions, free = [], 0
         for first, _, name in hits:
@@ -74,9 +77,17 @@ class NameMatcher:
         if name.proper:
             return tokens.shapes[first] not in _SMALL
         if name.length > 1:
+            if not tokens.gaps[first + 1 : stop].strip(shape.SPACE + shape.GLUED):
+                return True
             return not any(_starts_afresh(tokens, at) for at in range(first + 1, stop))
-        start, end = tokens.span(first, stop)
-        return lower(tokens.repaired[start:end]) not in self._ordinary or _is_title(tokens, first)
+        if tokens.symbols[first] not in self._doubtful:
+            return True
+        return lower(tokens.quote(first, stop)) not in self._ordinary or _is_title(tokens, first)
+
+
+def _spelled_out(symbols: str) -> str:
+    """Symbols as bytes. pyahocorasick tries a node's branches one by one, so keep them few."""
+    return symbols.encode("utf-32-be").decode("latin-1")
 
 
 def _names(concepts: list[Concept]) -> Iterator[tuple[str, Concept]]:

@@ -174,7 +174,9 @@ class Tokens:
 
     def quote(self, first: int, stop: int) -> str:
         """A run of tokens as one line of repaired text."""
-        start, end = self.span(first, stop)
+        return self.readable(*self.span(first, stop))
+
+    def readable(self, start: int, end: int) -> str:
         text = " ".join(self.repaired[start:end].replace("-\n", "-").split())
         if not _DAMAGED.search(text):
             return text

@@ -19,7 +19,7 @@ class UsualSubjects:
         rows: Iterable[Row],
         language: Language,
     ) -> None:
-        self._subjects = subjects
+        self._members = subjects.members
         self._children = {c.label: c.children for d in topics for c in d.concepts.values()}
         self.members = {label: group for d in topics for label, group in d.members.items()}
         """For each topic, itself and all that is narrower."""
@@ -40,13 +40,13 @@ class UsualSubjects:
 
     def fits(self, topic: str, subject: str) -> bool:
         usual = self._range[topic]
-        return usual is None or not usual.isdisjoint(self._subjects.members[subject])
+        return usual is None or subject in usual or not usual.isdisjoint(self._members[subject])
 
     def only_subject(self, topic: str) -> str | None:
         """The subject that a topic's name is enough to tell."""
         own = self.listed.get(topic, [])
         alone = len(own) == 1 and self.is_choosy(topic)
-        alone = alone and self._range[topic] == self._subjects.members[own[0]]
+        alone = alone and self._range[topic] == self._members[own[0]]
         return own[0] if alone else None
 
     def narrow(self, topic: str, subject: str) -> str:

@@ -1,84 +1,122 @@
 """Gather what the passages say about each pair into one relation. Every method ends here."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from operator import attrgetter
 
-from kgx.lexicon.tokens import Tokens
-from kgx.model import STATUSES, Evidence, Mention, Relation, Status
+from msgspec import Struct
+
+from kgx.lexicon.tokens import BULLET, Tokens
+from kgx.model import STATUSES, Evidence, Mention, Relation
 from kgx.profile import Profile, RelationType
 from kgx.relate.status import Clause
 
 _LONGEST_QUOTE = 90
 """In tokens. Tables and text without punctuation make endless sentences."""
+_FIRST = attrgetter("first")
+_RANKS = {status: 2 * rank for rank, status in enumerate(STATUSES)}
+
+Pair = tuple[str, str, str]
+"""A relation's type, and the labels of its two roles."""
 
 
-class Finding(NamedTuple):
+class Finding(Struct, gc=False):
     """One clause's word on one pair."""
 
-    type: str
     subject: Mention
     object: Mention
+    rule: str
     sentence: int
     clause: Clause
-    status: Status
-    rule: str
-    details: Sequence[Mention] = ()
+    details: Sequence[Mention]
 
 
 def gather(
-    findings: Iterable[Finding], tokens: Tokens, types: Mapping[str, RelationType], profile: Profile
+    findings: Mapping[Pair, Sequence[Finding]],
+    tokens: Tokens,
+    types: Mapping[str, RelationType],
+    profile: Profile,
 ) -> Iterator[Relation]:
-    pairs = defaultdict(list)
-    for finding in findings:
-        pairs[finding.type, finding.subject.label, finding.object.label].append(finding)
-    for (name, *_), group in pairs.items():
+    grades = {name: _Grades(name, tokens, profile) for name in profile.settings.attributes}
+    quotes = _Quotes(tokens)
+    for (name, subject, other), group in findings.items():
         kind = types[name]
         subject_role, object_role = kind.roles
         roles = {
-            subject_role: _in_order(finding.subject for finding in group),
-            object_role: _in_order(finding.object for finding in group),
+            subject_role: _labelled({finding.subject for finding in group}, subject),
+            object_role: _labelled({finding.object for finding in group}, other),
         }
         for role, filler in kind.details.items():
-            roles[role] = _in_order(m for f in group for m in f.details if m.type == filler)
-        group.sort(key=_weight)
-        attributes: dict[str, str | None] = {"status": group[0].status}
+            details = {m for finding in group for m in finding.details if m.type == filler}
+            roles[role] = tuple(sorted(details, key=_FIRST))
+        default = _RANKS[kind.default_status] + 1
+        group = sorted(group, key=lambda finding: _rank(finding.clause, default))
+        attributes: dict[str, str | None] = {
+            "status": group[0].clause.status or kind.default_status
+        }
         for attribute in kind.attributes:
-            attributes[attribute] = _grade(attribute, group, tokens, profile)
-        evidence: dict[int, Evidence] = {}
-        for finding in group:
-            if finding.sentence not in evidence:
-                evidence[finding.sentence] = _evidence(finding, tokens)
-        yield Relation(name, roles, attributes, tuple(evidence.values()))
+            attributes[attribute] = grades[attribute].best(finding.clause for finding in group)
+        yield Relation(name, roles, attributes, quotes.evidence(group))
 
 
-def _in_order(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
-    return tuple(sorted(set(mentions), key=lambda mention: (mention.first, mention.stop)))
+def _labelled(mentions: Iterable[Mention], label: str) -> tuple[Mention, ...]:
+    relabelled = {m if m.label == label else m._replace(label=label) for m in mentions}
+    return tuple(sorted(relabelled, key=_FIRST))
 
 
-def _weight(finding: Finding) -> tuple[int, bool]:
-    """The passage that decides comes first: by status, then a sighting before a mere sign."""
-    cue = finding.clause.cue
-    return STATUSES.index(finding.status), not cue or cue.value == "sign"
+def _rank(clause: Clause, default: int) -> int:
+    """The passage that decides comes first: by status, then a statement before a mere sign."""
+    if not clause.status or not clause.cue:
+        return default
+    return _RANKS[clause.status] + (clause.cue.value == "sign")
 
 
-def _grade(name: str, group: Iterable[Finding], tokens: Tokens, profile: Profile) -> str | None:
-    attribute = profile.settings.attributes[name]
-    scan = profile.lexicon.patterns[attribute.pattern].scan
-    found: set[str | None] = set()
-    for finding in group:
-        clause = finding.clause
-        stop = clause.stop if clause.factual or not clause.cue else clause.cue.first
-        found.update(match.value for match in scan(tokens.symbols, clause.first, stop))
-    return next((value for value in attribute.values if value in found), None)
+class _Grades:
+    """The values that a document gives to one attribute."""
+
+    def __init__(self, name: str, tokens: Tokens, profile: Profile) -> None:
+        attribute = profile.settings.attributes[name]
+        pattern = profile.lexicon.patterns[attribute.pattern]
+        self._values = attribute.values
+        self._matches = pattern.scan(tokens.symbols, 0, tokens.count, tokens.sentences)
+        self._starts = [match.first for match in self._matches]
+
+    def best(self, clauses: Iterable[Clause]) -> str | None:
+        if not (starts := self._starts):
+            return None
+        found = []
+        for clause in clauses:
+            stop = clause.stop if clause.factual or not clause.cue else clause.cue.first
+            found += self._matches[bisect_left(starts, clause.first) : bisect_left(starts, stop)]
+        given = {match.value for match in found}
+        return next((value for value in self._values if value in given), None)
 
 
-def _evidence(finding: Finding, tokens: Tokens) -> Evidence:
-    first, stop = tokens.sentences[finding.sentence : finding.sentence + 2]
-    cue = finding.clause.cue
-    if stop - first > _LONGEST_QUOTE:
-        centre = cue.first if cue else max(finding.object.first, finding.clause.first)
-        first = max(first, min(centre - _LONGEST_QUOTE // 2, stop - _LONGEST_QUOTE))
-        stop = first + _LONGEST_QUOTE
-    words = tokens.quote(cue.first, cue.stop) if cue else ""
-    return Evidence(tokens.quote(first, stop), *tokens.span(first, stop), finding.rule, words)
+class _Quotes:
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self._made: dict[tuple[int, int, str], Evidence] = {}
+
+    def evidence(self, findings: Iterable[Finding]) -> tuple[Evidence, ...]:
+        """One piece a sentence."""
+        pieces: dict[int, Evidence] = {}
+        for finding in findings:
+            if finding.sentence not in pieces:
+                key = finding.sentence, finding.clause.first, finding.rule
+                if key not in self._made:
+                    self._made[key] = self._quote(finding)
+                pieces[finding.sentence] = self._made[key]
+        return tuple(pieces.values())
+
+    def _quote(self, finding: Finding) -> Evidence:
+        tokens, cue = self._tokens, finding.clause.cue
+        first, stop = tokens.sentences[finding.sentence], tokens.sentences[finding.sentence + 1]
+        if stop - first > _LONGEST_QUOTE:
+            centre = cue.first if cue else max(finding.object.first, finding.clause.first)
+            first = max(first, min(centre - _LONGEST_QUOTE // 2, stop - _LONGEST_QUOTE))
+            stop = first + _LONGEST_QUOTE
+        while tokens.shapes[first] == BULLET and first + 1 < stop:
+            first += 1
+        start, end = tokens.span(first, stop)
+        words = tokens.quote(cue.first, cue.stop) if cue else ""
+        return Evidence(tokens.readable(start, end), start, end, finding.rule, words)

@@ -4,15 +4,16 @@ The profile's grammar supplies the cues. A negation, a hypothesis or a backgroun
 end of its clause.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 from kgx.lexicon.automaton import Automaton, Match
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention, Status
 
 
-class Clause(NamedTuple):
+class Clause(Struct, gc=False):
     first: int
     stop: int
     status: Status | None
@@ -24,27 +25,30 @@ class Clause(NamedTuple):
 
 def clauses(
     tokens: Tokens, sentence: int, names: Sequence[Mention], cues: Automaton | None
-) -> Iterator[Clause]:
+) -> list[Clause]:
     """`names` are the sentence's mentions: a word inside one of them is no cue."""
-    first, stop = tokens.sentences[sentence : sentence + 2]
-    found: list[Match] = []
-    for cue in cues.scan(tokens.symbols, first, stop) if cues else ():
-        if cue.value == "ignore" or any(n.first <= cue.first and cue.stop <= n.stop for n in names):
-            continue
-        if cue.value == "break" or (cue.value == "pause" and _is_complete(found)):
-            yield _clause(first, cue.first, found, names)
-            first, found = cue.first, []
-        elif cue.value != "pause":
-            found.append(cue)
-    yield _clause(first, stop, found, names)
+    first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+    found = cues.scan(tokens.symbols, first, stop) if cues else []
+    for name in names:
+        found = [cue for cue in found if cue.first < name.first or cue.stop > name.stop]
+    clauses: list[Clause] = []
+    pending: list[Match] = []
+    for cue in found:
+        if cue.value == "break" or (cue.value == "pause" and pending and _is_complete(pending)):
+            clauses.append(_clause(first, cue.first, pending, names))
+            first, pending = cue.first, []
+        elif cue.value != "pause" and cue.value != "ignore":
+            pending.append(cue)
+    clauses.append(_clause(first, stop, pending, names))
+    return clauses
 
 
 def _is_complete(cues: Sequence[Match]) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
-    kinds = {cue.value for cue in cues}
-    if kinds & {"hypothesis", "background"}:
+    kinds = [cue.value for cue in cues]
+    if "hypothesis" in kinds or "background" in kinds:
         return False
-    return bool(kinds & {"seen", "absent"}) or {"negation", "sign"} <= kinds
+    return "seen" in kinds or "absent" in kinds or ("negation" in kinds and "sign" in kinds)
 
 
 def _clause(first: int, stop: int, cues: Sequence[Match], names: Sequence[Mention]) -> Clause:

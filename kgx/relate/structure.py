@@ -7,23 +7,30 @@ heading and a topic's heading is about both, even if it names neither.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
+from kgx.lexicon.tokens import STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
-from kgx.relate.findings import Finding, gather
+from kgx.relate.findings import Finding, Pair, gather
 from kgx.relate.status import Clause, clauses
 from kgx.relate.subjects import SubjectFinder, Subjects
 from kgx.structure import Outline
 
-_REACH = 30
+_HEADING_REACH = 30
 """How many sentences a topic's heading holds for, after the topic was last named."""
+_NAME_REACH = 2
+"""The same for a topic with no heading, within its paragraph."""
 _LONGEST_LIST = 40
-"""The most names in one clause that are related. More make an index, not a statement."""
+"""The most names in one sentence that are related. More make an index, not a statement."""
+
+_Link = tuple[list[Finding], Mention, Mention, str]
 
 
 def relate(
     outline: Outline, types: Mapping[str, RelationType], profile: Profile
 ) -> Iterator[Relation]:
-    findings = list(_Reader(outline, types, profile).findings())
+    findings = _Reader(outline, types, profile).read()
     return gather(_made_precise(findings, profile), outline.tokens, types, profile)
 
 
@@ -32,119 +39,152 @@ class _Reader:
         self, outline: Outline, types: Mapping[str, RelationType], profile: Profile
     ) -> None:
         settings = profile.settings.structure
-        self._outline, self._types, self._topic_types = outline, types, settings.topics
+        self._outline, self._topic_types = outline, settings.topics
         self._members = profile.usual.members
-        self._names = profile.dictionaries
+        self._listed = profile.dictionaries
         self._cues = profile.lexicon.patterns.get(settings.status_cues or "")
         self._subjects = SubjectFinder(outline, profile)
-        self._relations = defaultdict(list)
+        self._findings: dict[Pair, list[Finding]] = defaultdict(list)
+        self._relations: dict[str, list[str]] = {}
+        """The names of the relations, by the type of their second role."""
         for name, kind in types.items():
-            self._relations[list(kind.roles.values())[1]].append(name)
+            self._relations.setdefault(list(kind.roles.values())[1], []).append(name)
 
-    def findings(self) -> Iterator[Finding]:
-        outline = self._outline
-        for index, section in enumerate(outline.sections):
-            named = [s for s in range(section.first, section.stop) if s in outline.mentions]
-            named = [s for s in named if s not in outline.avoided]
-            subjects = dict(zip(named, self._subjects.along(index, named), strict=True))
+    def read(self) -> dict[Pair, list[Finding]]:
+        for index, section in enumerate(self._outline.sections):
+            subjects = self._subjects.along(index)
             for child in section.children:
-                yield from self._read_section(child, subjects)
+                self._read_section(child, subjects)
+        return self._findings
 
-    def _read_section(self, section: Section, subjects: dict[int, Subjects]) -> Iterator[Finding]:
+    def _read_section(self, section: Section, subjects: dict[int, Subjects]) -> None:
         outline = self._outline
         heading = [name for name in section.names if name.type in self._topic_types]
+        reach = _HEADING_REACH if heading else _NAME_REACH
         topics, last_named = heading, section.first
-        around = None
+        around, links = None, None
         for sentence in range(section.first, section.stop):
-            mentions = outline.mentions.get(sentence, ())
             if sentence in outline.avoided or self._is_legend(sentence):
                 continue
-            if outline.starts_paragraph(sentence) or (not heading and sentence - last_named > 2):
-                topics = self._kept(topics, heading) if sentence - last_named < _REACH else []
-            if not topics and not any(m.type in self._relations for m in mentions):
-                continue
+            if topics is not heading and outline.starts_paragraph(sentence):
+                topics, links = heading, None
+            elif sentence - last_named > reach:
+                topics, links = [], []
             around = subjects.get(sentence, around)
             if around is None:
                 continue
-            names = [m for m in mentions if m.type in self._names]
-            before = None
-            for clause in clauses(outline.tokens, sentence, names, self._cues):
-                inside = [m for m in mentions if clause.first <= m.first < clause.stop]
-                inside = inside[:_LONGEST_LIST]
-                own = [m for m in inside if m.type in self._topic_types]
+            if mentions := outline.mentions.get(sentence):
+                own = self._read_sentence(sentence, mentions, topics, heading, section, around)
+                links = None
                 if own:
-                    topics, last_named = self._meant(own, topics, heading), sentence
-                    if before and not clause.status:  # The clause goes on with a list.
-                        clause = before._replace(first=clause.first, stop=clause.stop)
-                others = [m for m in inside if m.type not in self._topic_types]
-                said = topics if own or clause.status or others else []
-                for mention in [*said, *(m for m in others if m.type in self._relations)]:
-                    yield from self._find(mention, sentence, clause, section, around, others)
-                before = clause
-            if heading and not self._kept(topics, heading, or_else=False):
-                topics = heading  # Another topic was named in passing.
+                    last_named = sentence
+                    # Under a heading, a topic that is not one of its own is named in passing.
+                    topics = (self._under(own, heading) or heading) if heading else own
+            elif topics:
+                if links is None:
+                    links = self._links(topics, sentence, section, around)
+                for clause in clauses(outline.tokens, sentence, (), self._cues):
+                    if clause.status:
+                        _note(links, sentence, clause, ())
+
+    def _read_sentence(
+        self,
+        sentence: int,
+        mentions: list[Mention],
+        topics: list[Mention],
+        heading: list[Mention],
+        section: Section,
+        around: Subjects,
+    ) -> list[Mention]:
+        """Note what each clause says. Return the last topics that the sentence names."""
+        named: list[Mention] = []
+        mentions = mentions[:_LONGEST_LIST]
+        if not topics and not any(m.type in self._relations for m in mentions):
+            return named
+        names = [m for m in mentions if m.type in self._listed]
+        before = None
+        for clause in clauses(self._outline.tokens, sentence, names, self._cues):
+            own, objects, details = [], [], []
+            for mention in mentions:
+                if not clause.first <= mention.first < clause.stop:
+                    continue
+                if mention.type in self._topic_types:
+                    own.append(mention)
+                elif mention.type in self._relations:
+                    objects.append(mention)
+                elif clause.factual:
+                    details.append(mention)
+            if own:
+                topics = named = self._meant(own, topics, heading)
+                if before and not clause.status:  # The clause goes on with a list.
+                    clause = replace(before, first=clause.first, stop=clause.stop)
+            if own or clause.status or details:
+                objects += topics
+            _note(self._links(objects, sentence, section, around), sentence, clause, details)
+            before = clause
+        return named
+
+    def _links(
+        self, objects: Sequence[Mention], sentence: int, section: Section, around: Subjects
+    ) -> list[_Link]:
+        links = []
+        for mention in objects:
+            subjects, rule = self._subjects.of(sentence, section, around, mention)
+            for name in self._relations.get(mention.type, ()):
+                for subject in subjects:
+                    findings = self._findings[name, subject.label, mention.label]
+                    links.append((findings, subject, mention, rule))
+        return links
 
     def _is_legend(self, sentence: int) -> bool:
         """A caption shows what a thing looks like, unless it is a heading or a full sentence."""
         outline = self._outline
         if outline.layout.get(sentence) != "caption" or sentence in outline.headings:
             return False
-        return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != "."
+        return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != STOP
 
-    def _kept(
-        self, topics: Sequence[Mention], heading: list[Mention], or_else: bool = True
-    ) -> list[Mention]:
-        """The topics that fall under the heading."""
-        kept = [t for t in topics if any(t.label in self._members[h.label] for h in heading)]
-        return heading if or_else else kept
+    def _under(self, topics: Sequence[Mention], heading: Sequence[Mention]) -> list[Mention]:
+        return [t for t in topics if any(t.label in self._members[h.label] for h in heading)]
 
     def _meant(
         self, own: Sequence[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
     ) -> list[Mention]:
-        """A general name stands for the precise one that the passage is about."""
+        """A general name stands for the precise ones that the passage is about."""
         meant = []
         for name in own:
             group = self._members[name.label]
-            precise = [t.label for t in heading if t.label in group]
-            if not precise or name.label in precise:
-                precise = [t.label for t in own if t.label in group and t.label != name.label]
-            precise = precise or [t.label for t in topics if t.label in group]
-            meant += [name._replace(label=label) for label in precise or [name.label]]
-        return list(dict.fromkeys(meant))
-
-    def _find(
-        self,
-        mention: Mention,
-        sentence: int,
-        clause: Clause,
-        section: Section,
-        around: Subjects,
-        others: Sequence[Mention],
-    ) -> Iterator[Finding]:
-        subjects = self._subjects.of(sentence, section, around, mention)
-        details = [m for m in others if clause.factual]
-        for name in self._relations.get(mention.type, ()):
-            status = clause.status or self._types[name].default_status
-            for subject in subjects.names:
-                yield Finding(
-                    name, subject, mention, sentence, clause, status, subjects.rule, details
-                )
+            for others in (heading, own, topics) if len(group) > 1 else ():
+                precise = [t.label for t in others if t.label in group and t.label != name.label]
+                if precise:
+                    meant += [name._replace(label=label) for label in dict.fromkeys(precise)]
+                    break
+            else:
+                meant.append(name)
+        return meant
 
 
-def _made_precise(findings: Sequence[Finding], profile: Profile) -> Iterator[Finding]:
+def _note(
+    links: Sequence[_Link], sentence: int, clause: Clause, details: Sequence[Mention]
+) -> None:
+    for findings, subject, mention, rule in links:
+        findings.append(Finding(subject, mention, rule, sentence, clause, details))
+
+
+def _made_precise(
+    findings: Mapping[Pair, list[Finding]], profile: Profile
+) -> dict[Pair, list[Finding]]:
     """Give a general name the label that it must have for its subject."""
     usual = profile.usual
-    topic_types = profile.settings.structure.topics
     labels = defaultdict(set)
-    for finding in findings:
-        labels[finding.subject.label].add(finding.object.label)
-    for finding in findings:
-        topic, subject = finding.object, finding.subject.label
-        if topic.type not in topic_types:
-            yield finding
+    for (_, subject, label), group in findings.items():
+        if group:
+            labels[subject].add(label)
+    merged: dict[Pair, list[Finding]] = {}
+    for (name, subject, label), group in findings.items():
+        if not group:
             continue
-        label = usual.narrow(topic.label, subject)
-        narrower = (usual.members[label] & labels[subject]) - {label, topic.label}
-        if len(narrower) == 1:
-            (label,) = narrower
-        yield finding._replace(object=topic._replace(label=label))
+        if group[0].object.type in profile.settings.structure.topics:
+            narrower = (usual.members[label] & labels[subject]) - {label}
+            label = usual.narrow(min(narrower) if len(narrower) == 1 else label, subject)
+        merged.setdefault((name, subject, label), []).extend(group)
+    return merged

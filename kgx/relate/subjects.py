@@ -6,7 +6,8 @@ sentences name and which ones their topics usually go with.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from operator import add
 from typing import NamedTuple
 
 from kgx.model import Mention, Section, one_a_label
@@ -26,6 +27,10 @@ class Subjects(NamedTuple):
     names: tuple[Mention, ...]
     rule: str
 
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset(name.label for name in self.names)
+
 
 _NOBODY = Subjects((), "")
 
@@ -39,10 +44,18 @@ class SubjectFinder:
         self._cues = profile.lexicon.patterns.get(settings.subject_cues or "")
         self._named: dict[int, list[Mention]] = {}
         self._stated: set[Mention] = set()
+        self._choosy: dict[int, list[Mention]] = {}
+        """By sentence, the topics that do not go with every subject."""
         for sentence, mentions in outline.mentions.items():
-            names = [m for m in mentions if m.type == self._type]
-            if names and sentence not in outline.avoided:
-                self._named[sentence] = self._read_cues(sentence, names)
+            if sentence in outline.avoided:
+                continue
+            for mention in mentions:
+                if mention.type == self._type:
+                    self._named.setdefault(sentence, []).append(mention)
+                elif mention.type in self._topic_types and self._usual.is_choosy(mention.label):
+                    self._choosy.setdefault(sentence, []).append(mention)
+            if sentence in self._named:
+                self._named[sentence] = self._read_cues(sentence, self._named[sentence])
         named = [name for names in self._named.values() for name in names]
         firsts = {name.label: name for name in reversed(named)}
         counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
@@ -60,38 +73,42 @@ class SubjectFinder:
                 self._stated.update(inside)
         return names
 
-    def along(self, index: int, sentences: Sequence[int]) -> Iterator[Subjects]:
-        """The subjects of some sentences of the section at `index`, before their own words."""
-        sections = self._outline.sections
+    def along(self, index: int) -> dict[int, Subjects]:
+        """The subjects around each sentence with mentions, in the section at `index`."""
+        outline, sections = self._outline, self._outline.sections
         section = sections[index]
+        sentences = [s for s in range(section.first, section.stop) if s in outline.mentions]
         home = Subjects(section.names, "heading") if section.names else self._title
-        costs = [self._cost(sentence, home) for sentence in sentences]
-        if home.names and all(cost < _UNUSUAL_TOPIC + _NAMED for cost in costs):
-            return iter([home] * len(sentences))
+        if home.names and all(self._cost(s, home) < _UNUSUAL_TOPIC + _NAMED for s in sentences):
+            return dict.fromkeys(sentences, home)
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
-        options = [home, *(Subjects(s.names, "context") for s in nearby), *self._frequent]
-        distinct = {frozenset(n.label for n in o.names): o for o in reversed(options) if o.names}
-        states = sorted(distinct.values(), key=options.index)
+        states: dict[frozenset[str], Subjects] = {}
+        for state in (home, *(Subjects(s.names, "context") for s in nearby), *self._frequent):
+            if state.names:
+                states.setdefault(state.labels, state)
         if not states:
-            return iter([_NOBODY] * len(sentences))
-        return reversed(self._best_path(sentences, states, headed=bool(home.names)))
+            return dict.fromkeys(sentences, _NOBODY)
+        path = self._best_path(sentences, list(states.values()), headed=bool(home.names))
+        return dict(zip(reversed(sentences), path, strict=True))
 
     def _best_path(
         self, sentences: Sequence[int], states: Sequence[Subjects], headed: bool
     ) -> list[Subjects]:
         """The states of the cheapest path, last first. Earlier states win ties."""
         totals = [0.0] + [_SWITCH / 2 if headed else 0.0] * (len(states) - 1)
+        away = [_AWAY_FROM_HEADING + s / 1000 if s else 0.0 for s in range(len(states))]
         origins = []
         for sentence in sentences:
             cheapest = min(totals)
             best = totals.index(cheapest)
             origins.append([s if t <= cheapest + _SWITCH else best for s, t in enumerate(totals)])
+            ceiling = cheapest + _SWITCH
             totals = [
-                min(totals[s], cheapest + _SWITCH)
-                + self._cost(sentence, state)
-                + (_AWAY_FROM_HEADING + s / 1000 if s else 0)
-                for s, state in enumerate(states)
+                (t if t < ceiling else ceiling) + a for t, a in zip(totals, away, strict=True)
             ]
+            if sentence in self._choosy or sentence in self._named:
+                costs = (self._cost(sentence, state) for state in states)
+                totals = list(map(add, totals, costs))
         state, path = totals.index(min(totals)), []
         for origin in reversed(origins):
             path.append(states[state])
@@ -100,22 +117,23 @@ class SubjectFinder:
 
     def _cost(self, sentence: int, subjects: Subjects) -> float:
         cost = 0.0
-        heading = self._outline.headings.get(sentence)
-        for mention in self._outline.mentions.get(sentence, ()):
-            if mention.type in self._topic_types and not self._fitting(mention, subjects.names):
-                unusual = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
-                cost = max(cost, unusual)
-        named = self._named.get(sentence, ())
-        if any(self._related(name, subject) for name in named for subject in subjects.names):
-            cost += _NAMED
+        for topic in self._choosy.get(sentence, ()):
+            if not self._fitting(topic, subjects.names):
+                heading = self._outline.headings.get(sentence)
+                cost = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
+        for name in self._named.get(sentence, ()):
+            for subject in subjects.names:
+                if self._related(name, subject):
+                    return cost + _NAMED
         return cost
 
     def of(self, sentence: int, section: Section, around: Subjects, topic: Mention) -> Subjects:
         """The subjects that one mention goes with: its sentence's, or those `around` it."""
         named = self._named.get(sentence, ())
-        own = [name for name in section.names if name.type == self._type]
-        if own:
-            around = Subjects(one_a_label(own), "heading")
+        if section.names and section.names[0].type == self._type:
+            around = Subjects(
+                one_a_label(n for n in section.names if n.type == self._type), "heading"
+            )
         fitting = self._fitting(topic, around.names)
         chosen: list[Mention] = []
         for name in named:
@@ -132,7 +150,7 @@ class SubjectFinder:
             same = set(chosen) == set(around.names)
             return Subjects(one_a_label(chosen), around.rule if same else "sentence")
         if fitting:
-            return Subjects(fitting, around.rule)
+            return around if len(fitting) == len(around.names) else Subjects(fitting, around.rule)
         if topic in section.names and around.rule == "heading":
             return around
         if subject := self._usual.only_subject(topic.label):
@@ -140,9 +158,9 @@ class SubjectFinder:
         return _NOBODY
 
     def _fitting(self, topic: Mention, subjects: Iterable[Mention]) -> tuple[Mention, ...]:
-        if topic.type not in self._topic_types:
+        if topic.type not in self._topic_types or not self._usual.is_choosy(topic.label):
             return tuple(subjects)
-        return tuple(s for s in subjects if self._usual.fits(topic.label, s.label))
+        return tuple([s for s in subjects if self._usual.fits(topic.label, s.label)])
 
     def _related(self, one: Mention, other: Mention) -> bool:
         return one.label in self._members[other.label] or other.label in self._members[one.label]

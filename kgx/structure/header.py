@@ -68,14 +68,19 @@ def _number(match: Match, tokens: Tokens) -> str:
 
 
 def _regions(
-    tokens: Tokens, pattern: Automaton, mentions: Sequence[Mention], day: str | None, profile: Profile
+    tokens: Tokens,
+    pattern: Automaton,
+    mentions: Sequence[Mention],
+    day: str | None,
+    profile: Profile,
 ) -> tuple[Mention, ...]:
     """The regions covered, under the names that they had on that day."""
     named: dict[str, Mention] = {}
     merged = profile.settings.header.regions_merged
 
     def labels(match: Match) -> frozenset[str]:
-        low, high = (bisect_left(mentions, at, key=attrgetter("first")) for at in match[:2])
+        span = match.first, match.stop
+        low, high = (bisect_left(mentions, at, key=attrgetter("first")) for at in span)
         inside = [m for m in mentions[low:high] if m.type in profile.dictionaries]
         if merged and day:
             inside = [then for m in inside for then in _as_of(m, day >= str(merged), profile)]

@@ -1,6 +1,7 @@
 """Tell a heading from a sentence that happens to name the same things."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from kgx.lexicon import tokens as shape
@@ -10,6 +11,7 @@ from kgx.model import Mention
 _NEW_LINE = shape.LINE + shape.PARAGRAPH
 _CONTENT = shape.LOWER + shape.CAPITAL + shape.UPPER
 _SMALL = shape.LOWER + shape.LINK
+_CAPITALISED = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK
 _LONGEST = 40
 
 
@@ -20,29 +22,38 @@ class Heading(NamedTuple):
     """Whether the text goes on in the heading's own line."""
 
 
-def first_word(tokens: Tokens, first: int, stop: int) -> int:
-    """The first token of a sentence that is not a bullet, a sign or a section number."""
-    shapes = tokens.shapes[first:stop]
-    at = stop - len(shapes.lstrip(shape.NOT_LETTERS))
-    # Symbol fonts leave a lone letter where a bullet was.
-    if stop - at > 1 and tokens.shapes[at + 1] in shape.CAPITAL + shape.UPPER:
-        start, end = tokens.span(at, at + 1)
-        return at + (end - start == 1 and tokens.symbols[at] == shape.OTHER_WORD)
+def first_words(tokens: Tokens) -> list[int]:
+    """The first token of each sentence that is not a bullet, a sign or a section number."""
+    shapes = tokens.shapes
+    return [
+        first if shapes[first] in _CAPITALISED else _first_word(tokens, first, stop)
+        for first, stop in pairwise(tokens.sentences)
+    ]
+
+
+def _first_word(tokens: Tokens, first: int, stop: int) -> int:
+    at = stop - len(tokens.shapes[first:stop].lstrip(shape.NOT_LETTERS))
+    # Symbol fonts leave a lone small letter where a bullet was.
+    if stop - at > 1 and tokens.shapes[at] == shape.LOWER and tokens.shapes[at + 1] in _CAPITALISED:
+        return at + (len(tokens.quote(at, at + 1)) == 1)
     return at
 
 
 def read_heading(
     tokens: Tokens,
     sentence: int,
+    lead: int,
     subjects: Sequence[Mention],
     topics: Sequence[Mention],
     layout: str | None,
 ) -> Heading | None:
-    """The heading that a sentence is or starts with. `layout` is the kind of its mark."""
+    """The heading that a sentence is or starts with.
+
+    `lead` is the sentence's first word, and `layout` the kind of its mark.
+    """
     first, stop = tokens.sentences[sentence : sentence + 2]
     if tokens.gaps[first] not in _NEW_LINE or layout == "row":
         return None
-    lead = first_word(tokens, first, stop)
     marked = layout == "heading"
     listed = shape.BULLET in tokens.shapes[first:lead]
     if lead == stop or not (marked or listed or tokens.shapes[lead] not in _SMALL):
@@ -50,7 +61,7 @@ def read_heading(
     names = sorted([*subjects, *topics], key=lambda mention: mention.first)
     end = _title_end(tokens, names, lead, stop)
     names = [name for name in names if name.stop <= end]
-    if not names:
+    if not names or not (marked or end - lead <= _LONGEST or names[0].first == lead):
         return None
     spare = _spare_words(tokens, names, lead, end)
     opens = names[0].first == lead and tokens.shapes[lead] not in _SMALL

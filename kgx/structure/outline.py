@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from kgx.lexicon.tokens import LINE, PARAGRAPH, STOP, Tokens
+from kgx.lexicon.automaton import Match
+from kgx.lexicon.tokens import COLON, LINE, OPENING, PARAGRAPH, Tokens
 from kgx.model import Header, Mention, Section
 from kgx.profile import Profile
 from kgx.structure.header import TOP, read_header
-from kgx.structure.headings import Heading, first_word, read_heading
+from kgx.structure.headings import Heading, first_words, read_heading
 
 _LONGEST_SKIPPED_PARAGRAPH = 8
 
@@ -53,14 +54,22 @@ def segment(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Ou
 def _read_sentences(outline: Outline, profile: Profile) -> None:
     """Find the title, the headings and the avoided sentences."""
     tokens, settings = outline.tokens, profile.settings.structure
-    openings = profile.lexicon.patterns.get(settings.openings or "")
+    leads = first_words(tokens)
+    openings: dict[int, Match] = {}
+    if pattern := profile.lexicon.patterns.get(settings.openings or ""):
+        found = pattern.matches_at(
+            tokens.symbols, filter(tokens.count.__gt__, leads), tokens.sentences
+        )
+        openings = {tokens.sentence_of(match.origin): match for match in found}
     skipping, since = "", 0
     for sentence, first in enumerate(tokens.sentences[:-1]):
-        stop, layout = tokens.sentences[sentence + 1], outline.layout.get(sentence)
-        found = outline.mentions.get(sentence, ())
-        subjects = [m for m in found if m.type == settings.subjects]
-        topics = [m for m in found if m.type in settings.topics]
-        match = openings and openings.match(tokens.symbols, first_word(tokens, first, stop), stop)
+        match, layout = openings.get(sentence), outline.layout.get(sentence)
+        mentions = outline.mentions.get(sentence, ())
+        if not (match or mentions or skipping or layout == "margin"):
+            continue
+        stop = tokens.sentences[sentence + 1]
+        subjects = [m for m in mentions if m.type == settings.subjects]
+        topics = [m for m in mentions if m.type in settings.topics]
         opening = (match and match.value) or ""
         if layout == "margin" or opening == "title":
             outline.avoided.add(sentence)
@@ -68,7 +77,7 @@ def _read_sentences(outline: Outline, profile: Profile) -> None:
             continue
         heading = None
         if (subjects or topics) and not opening.startswith("skip"):
-            heading = read_heading(tokens, sentence, subjects, topics, layout)
+            heading = read_heading(tokens, sentence, leads[sentence], subjects, topics, layout)
         if match and opening == "heading" and not heading:
             is_title = layout == "heading" or _is_whole_title(tokens, first, match.stop, stop)
             heading = Heading((), (), match.stop + 1 < stop) if is_title else None
@@ -88,10 +97,8 @@ def _read_sentences(outline: Outline, profile: Profile) -> None:
 
 def _is_whole_title(tokens: Tokens, first: int, end: int, stop: int) -> bool:
     """Whether the words up to `end` start a line and fill it, or run up to a colon."""
-    starts_line = tokens.gaps[first] in LINE + PARAGRAPH
-    return (
-        starts_line and (end == stop or tokens.shapes[end] in ":(") and tokens.shapes[end] != STOP
-    )
+    ends = end == stop or tokens.shapes[end] in COLON + OPENING
+    return ends and tokens.gaps[first] in LINE + PARAGRAPH
 
 
 def _ends_avoided_section(heading: Heading) -> bool:
