@@ -2,38 +2,54 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 SOFT_HYPHEN = "\xad"
 LETTER = (
     r"[^\x00-\x40\x5b-\x60\x7b-\xac\xae-\xbf×÷\u02bc\u2000-\u2bff\u3000-\u303f"
     r"\ue000-\uf8ff\ufe00-\ufe6f\ufeff\ufffd]"
 )
-_SPACE = r"\x00-\x20\x7f-\xa0\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff"
-_APOSTROPHES = "'’‘`´\u02bc"
-# A hyphen that follows a letter separates words as a space does.
-GAP = rf"(?:[-\u2010\u2011](?<={LETTER}.))?[{_SPACE}{_APOSTROPHES}]*+"
-WORD = rf"{LETTER}+|[0-9]+|.|\Z"
-TOKEN = re.compile(f"{GAP}({WORD})", re.DOTALL)
+HYPHEN_GAP = "\x1f"
+_GAP_RANGES = (0, 0x20), (0x7F, 0xA0), (0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F)
+GAPS = " '’‘`´\u02bc\u3000\ufeff" + "".join(
+    chr(code) for low, high in _GAP_RANGES for code in range(low, high + 1)
+)
+"""White space, control characters and apostrophes."""
+_PIECE = re.compile(rf"[{GAPS}]*+(?:{LETTER}++|[0-9]++|.)", re.DOTALL)
+_HYPHENS = {hyphen: re.compile(f"{hyphen}(?<={LETTER}.)") for hyphen in "-\u2010\u2011"}
 
 _SHORTEST_STEM = 3
+_REMEMBERED = 100_000
 _PLAIN = str.maketrans(
     {"œ": "oe", "æ": "ae", "º": "°", SOFT_HYPHEN: None}
     | dict.fromkeys("\u2010\u2011\u2012–—\u2212", "-")
 )
+_IS_PLAIN = re.compile("[ -~ß-åç-ÿ]*").fullmatch
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _OVERPRINTED = re.compile(r"(?:(\D)\1\1){3,}")
 
 
+def pieces(text: str) -> list[str]:
+    """Each word, number and sign, with the gap before it. A hyphen after a letter is a gap."""
+    for hyphen, after_letter in _HYPHENS.items():
+        if hyphen in text:
+            text = after_letter.sub(HYPHEN_GAP, text)
+    return _PIECE.findall(text.rstrip(GAPS))
+
+
 def words(text: str) -> list[str]:
-    """The words, numbers and punctuation marks of a text."""
-    return [word for word in TOKEN.findall(text) if word]
+    """The words, numbers and signs of a text."""
+    return [piece.lstrip(GAPS) for piece in pieces(text)]
 
 
 def lower(word: str) -> str:
     """A word in lower case, with its accents, without ligatures or soft hyphens."""
     word = word.lower()
-    return word if word.isascii() else unicodedata.normalize("NFKC", word.translate(_PLAIN))
+    if _IS_PLAIN(word):
+        return word
+    return unicodedata.normalize("NFKC", word.translate(_PLAIN))
 
 
 def unaccented(word: str) -> str:
@@ -57,7 +73,6 @@ class Language:
     """Articles, prepositions and conjunctions: a line that ends in one goes on."""
     abbreviations: frozenset[str] = frozenset()
     """Words after which a full stop does not end the sentence."""
-    _stems: dict[str, str] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""
@@ -70,15 +85,16 @@ class Language:
         if word in self.invariable:
             return word
         for ending, replacement in self.endings:
-            stem = word.removesuffix(ending) + replacement
-            if word.endswith(ending) and len(stem) >= _SHORTEST_STEM:
-                word = stem
+            if word.endswith(ending):
+                stem = word.removesuffix(ending) + replacement
+                word = stem if len(stem) >= _SHORTEST_STEM else word
         return word
 
-    def key(self, name: str) -> tuple[str, ...]:
-        """The form under which a name is compared."""
-        stems = self._stems
-        return tuple(stems.get(w) or stems.setdefault(w, self.stem(w)) for w in words(name))
+    @cached_property
+    def key(self) -> Callable[[str], tuple[str, ...]]:
+        """Gives the form under which a name is compared."""
+        stem = lru_cache(_REMEMBERED)(self.stem)
+        return lru_cache(_REMEMBERED)(lambda name: tuple(map(stem, words(name))))
 
 
 def _prefixes(word: str) -> list[str]:

@@ -40,12 +40,14 @@ class _Tag(NamedTuple):
 class Node:
     """Reads a symbol through `words` or `among`, or moves on for free to each of `free`."""
 
-    __slots__ = ("among", "free", "tag", "words")
+    __slots__ = ("among", "free", "tag", "unbuilt", "words")
 
     def __init__(self, free: Sequence[int] = (), tag: _Tag | None = None) -> None:
         self.free, self.tag = free, tag
         self.words: dict[str, int] = {}
         self.among: tuple[Container[int], int] | None = None
+        self.unbuilt: tuple[Iterable[str], int] | None = None
+        """The phrases that it reads and the node after them, until a text comes this way."""
 
 
 class Network:
@@ -75,7 +77,9 @@ class Network:
         reached = set(nodes)
         pending = list(reached)
         for index in pending:
-            for target in self.nodes[index].free:
+            if (node := self.nodes[index]).unbuilt:
+                self._branch(node, *node.unbuilt)
+            for target in node.free:
                 if target not in reached:
                     reached.add(target)
                     pending.append(target)
@@ -191,12 +195,23 @@ class Network:
 
     def _tree(self, phrases: Iterable[str], then: int) -> int:
         """A prefix tree that reads any one of the phrases."""
-        root = self._add(Node())
+        node = Node()
+        node.unbuilt = phrases, then
+        return self._add(node)
+
+    def _branch(self, node: Node, phrases: Iterable[str], then: int) -> None:
+        """Build one level of a prefix tree."""
+        tails: dict[str, list[str]] = {}
         for phrase in phrases:
-            node = self.nodes[root]
-            for symbol in phrase:
-                if symbol not in node.words:
-                    node.words[symbol] = self._add(Node())
-                node = self.nodes[node.words[symbol]]
-            node.free = [then]
-        return root
+            if phrase:
+                tails.setdefault(phrase[0], []).append(phrase[1:])
+            else:
+                node.free = [then]
+        node.unbuilt = None
+        for symbol, rest in tails.items():
+            if rest == [""]:
+                node.words[symbol] = then
+            else:
+                node.words[symbol] = len(self.nodes)
+                self.nodes.append(branch := Node())
+                branch.unbuilt = rest, then

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
-from kgx.lexicon.language import GAP, LETTER, SOFT_HYPHEN, TOKEN, WORD, Language, lower
+from kgx.lexicon.language import GAPS, HYPHEN_GAP, LETTER, SOFT_HYPHEN, Language, lower, pieces
 from kgx.model import Document, Mention
 
 # Symbols. A number is its own symbol up to LARGEST_NUMBER; known words come after it.
@@ -25,6 +25,8 @@ LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUV
 STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
 LETTERS = LOWER + LINK + CAPITAL + CAPITAL_LINK + UPPER + UPPER_LINK + INITIAL
 NOT_LETTERS = NUMBER + STOP + COLON + COMMA + BULLET + OPENING + CLOSING + SIGN
+_END = OTHER_SIGN + PARAGRAPH + SIGN
+"""Follows the last token, so that looking one token ahead is always safe."""
 _SIGNS = (
     dict.fromkeys(".!?…", STOP)
     | dict.fromkeys("-–—*•·", BULLET)
@@ -41,7 +43,6 @@ _AT_NEW_LINE = re.compile(
     re.VERBOSE,
 )
 
-_PIECE = re.compile(f"{GAP}(?:{WORD})", re.DOTALL)
 _IS_WORD = re.compile(LETTER).match
 _GLYPH_CODE = re.compile(r"\(cid:\d{1,5}\)")
 _LINE_END = r"[ \t]*+\r?\n\s{0,20}+"
@@ -49,7 +50,6 @@ _BROKEN_WORD = re.compile(rf"[-\xad\u2010](?<={LETTER}.){_LINE_END}(?=({LETTER}{
 _LAST_WORD = re.compile(rf"(?<!{LETTER}){LETTER}+\Z")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\ue000-\uf8ff\ufeff\ufffe\uffff]")
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
-_DAMAGED = re.compile("[^ -~¡-¬®-ſ‐-‧€]")
 _REMEMBERED_PIECES = 300_000
 
 
@@ -64,13 +64,13 @@ class Vocabulary(dict[str, str]):
 
     def learn(self, name: str) -> str:
         """The symbols of a name, giving new ones to its unknown words."""
-        self.clear()
         return "".join(self._known(stem) or self._add(stem) for stem in self.language.key(name))
 
     def knows(self, word: str) -> bool:
         return self.language.stem(word) in self._symbols
 
     def _add(self, stem: str) -> str:
+        self.clear()
         code = _FIRST_WORD + len(self._symbols)
         if code >= _SURROGATES.start:
             code += len(_SURROGATES)
@@ -86,14 +86,14 @@ class Vocabulary(dict[str, str]):
     def __missing__(self, piece: str) -> str:
         if len(self) > _REMEMBERED_PIECES:
             self.clear()
-        # A leading hyphen is a gap, as it followed a letter, unless it is the whole piece.
-        token = TOKEN.match(piece) if len(piece) == 1 else TOKEN.match(f"a{piece}", 1)
-        assert token
-        word = token[1]
-        shape = self._shape(word)
-        symbol = self._known(self.language.stem(word))
-        symbol = symbol or (OTHER_WORD if shape in LETTERS else OTHER_SIGN)
-        self[piece] = code = symbol + _gap(piece.removesuffix(word)) + shape
+        word = piece.lstrip(GAPS)
+        if (spaced := f" {word}") == piece:
+            shape = self._shape(word)
+            symbol = self._known(self.language.stem(word))
+            code = (symbol or (OTHER_WORD if shape in LETTERS else OTHER_SIGN)) + SPACE + shape
+        else:
+            code = self[spaced].replace(SPACE, _gap(piece.removesuffix(word)))
+        self[piece] = code
         return code
 
     def _shape(self, word: str) -> str:
@@ -115,7 +115,7 @@ class Vocabulary(dict[str, str]):
 
 def _gap(gap: str) -> str:
     lines = gap.count("\n") + 2 * gap.count("\f")
-    if not lines or gap[0] in "-\u2010\u2011":
+    if not lines or gap[0] == HYPHEN_GAP:
         return SPACE if gap else GLUED
     return LINE if lines == 1 else PARAGRAPH
 
@@ -126,23 +126,19 @@ class Tokens:
     def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
         self.document = document
         self.repaired = _repair(document.text, vocabulary)
-        pieces = _PIECE.findall(self.repaired)
-        codes = "".join(map(vocabulary.__getitem__, pieces))
+        self._pieces = pieces(self.repaired)
+        self.count = len(self._pieces)
+        codes = "".join(map(vocabulary.__getitem__, self._pieces)) + _END
         self.symbols = codes[0::3]
         self.gaps = PARAGRAPH + codes[4::3]
         self.shapes = codes[2::3]
-        self._bounds = [0, *accumulate(map(len, pieces))]
-        # The last piece is empty, and the one before it may be a gap alone.
-        self.count = len(pieces) - 1 - self._ends_in_gap(len(pieces))
+        self._bounds = list(accumulate(map(len, self._pieces), initial=0))
         self.marks = [
             (mark, self.index(mark.start), self.index(mark.end)) for mark in document.marks
         ]
         """Each mark, with its first token and the one after its last."""
         self.sentences = self._sentences(codes)
         """The first token of each sentence, then `count`."""
-
-    def _ends_in_gap(self, pieces: int) -> bool:
-        return pieces > 1 and self.span(pieces - 2, pieces - 1)[0] == len(self.repaired)
 
     def _sentences(self, codes: str) -> list[int]:
         found = [*_AFTER_STOP.finditer(codes), *_AT_NEW_LINE.finditer(codes)]
@@ -161,24 +157,25 @@ class Tokens:
 
     def index(self, offset: int) -> int:
         """The first token that ends after a character offset."""
-        return min(bisect_right(self._bounds, offset) - 1, self.count)
+        return bisect_right(self._bounds, offset) - 1
 
     def sentence_of(self, token: int) -> int:
         return bisect_right(self.sentences, token) - 1
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         """The character offsets of a run of tokens."""
-        token = TOKEN.match(self.repaired, self._bounds[first])
-        assert token
-        return token.start(1), self._bounds[stop]
+        bounds = self._bounds
+        return bounds[first + 1] - len(self._pieces[first].lstrip(GAPS)), bounds[stop]
 
     def quote(self, first: int, stop: int) -> str:
         """A run of tokens as one line of repaired text."""
         return self.readable(*self.span(first, stop))
 
     def readable(self, start: int, end: int) -> str:
-        text = " ".join(self.repaired[start:end].replace("-\n", "-").split())
-        if not _DAMAGED.search(text):
+        text = self.repaired[start:end]
+        if "  " in text or not text.isprintable():
+            text = " ".join(text.replace("-\n", "-").split())
+        if text.isprintable() and unicodedata.is_normalized("NFKC", text):
             return text
         text = _CONTROLS.sub(" ", text.replace(SOFT_HYPHEN, "").replace("\x92", "’"))
         text = _LIGATURES.sub(lambda found: lower(found[0]), text)

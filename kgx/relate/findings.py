@@ -35,9 +35,8 @@ def gather(
     findings: Mapping[Pair, Sequence[Finding]],
     tokens: Tokens,
     types: Mapping[str, RelationType],
-    profile: Profile,
+    grades: Mapping[str, "Grades"],
 ) -> Iterator[Relation]:
-    grades = {name: _Grades(name, tokens, profile) for name in profile.settings.attributes}
     quotes = _Quotes(tokens)
     for (name, subject, other), group in findings.items():
         kind = types[name]
@@ -55,7 +54,7 @@ def gather(
             "status": group[0].clause.status or kind.default_status
         }
         for attribute in kind.attributes:
-            attributes[attribute] = grades[attribute].best(finding.clause for finding in group)
+            attributes[attribute] = grades[attribute].best(group)
         yield Relation(name, roles, attributes, quotes.evidence(group))
 
 
@@ -71,7 +70,7 @@ def _rank(clause: Clause, default: int) -> int:
     return _RANKS[clause.status] + (clause.cue.value == "sign")
 
 
-class _Grades:
+class Grades:
     """The values that a document gives to one attribute."""
 
     def __init__(self, name: str, tokens: Tokens, profile: Profile) -> None:
@@ -80,12 +79,11 @@ class _Grades:
         self._values = attribute.values
         self._matches = pattern.scan(tokens.symbols, 0, tokens.count, tokens.sentences)
         self._starts = [match.first for match in self._matches]
+        self.sentences = set(map(tokens.sentence_of, self._starts))
 
-    def best(self, clauses: Iterable[Clause]) -> str | None:
-        if not (starts := self._starts):
-            return None
-        found = []
-        for clause in clauses:
+    def best(self, findings: Iterable[Finding]) -> str | None:
+        starts, found = self._starts, []
+        for clause in (f.clause for f in findings if f.sentence in self.sentences):
             stop = clause.stop if clause.factual or not clause.cue else clause.cue.first
             found += self._matches[bisect_left(starts, clause.first) : bisect_left(starts, stop)]
         given = {match.value for match in found}

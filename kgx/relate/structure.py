@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kgx.lexicon.tokens import STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
-from kgx.relate.findings import Finding, Pair, gather
+from kgx.relate.findings import Finding, Grades, Pair, gather
 from kgx.relate.status import Clause, clauses
 from kgx.relate.subjects import SubjectFinder, Subjects
 from kgx.structure import Outline
@@ -24,33 +24,48 @@ _NAME_REACH = 2
 _LONGEST_LIST = 40
 """The most names in one sentence that are related. More make an index, not a statement."""
 
-_Link = tuple[list[Finding], Mention, Mention, str]
+
+class _Findings(list[Finding]):
+    is_settled = False
+    """Once a pair is stated to be present, no other sentence can change its status."""
+
+
+_Link = tuple[_Findings, Mention, Mention, str]
 
 
 def relate(
     outline: Outline, types: Mapping[str, RelationType], profile: Profile
 ) -> Iterator[Relation]:
-    findings = _Reader(outline, types, profile).read()
-    return gather(_made_precise(findings, profile), outline.tokens, types, profile)
+    grades = {name: Grades(name, outline.tokens, profile) for name in profile.settings.attributes}
+    graded = {sentence for grade in grades.values() for sentence in grade.sentences}
+    findings = _Reader(outline, types, graded, profile).read()
+    return gather(_made_precise(findings, profile), outline.tokens, types, grades)
 
 
 class _Reader:
     def __init__(
-        self, outline: Outline, types: Mapping[str, RelationType], profile: Profile
+        self,
+        outline: Outline,
+        types: Mapping[str, RelationType],
+        graded: set[int],
+        profile: Profile,
     ) -> None:
+        self._graded = graded
         settings = profile.settings.structure
         self._outline, self._topic_types = outline, settings.topics
         self._members = profile.usual.members
         self._listed = profile.dictionaries
         self._cues = profile.lexicon.patterns.get(settings.status_cues or "")
         self._subjects = SubjectFinder(outline, profile)
-        self._findings: dict[Pair, list[Finding]] = defaultdict(list)
+        captions = (sentence for sentence, kind in outline.layout.items() if kind == "caption")
+        self._unread = outline.avoided.union(filter(self._is_legend, captions))
+        self._findings: dict[Pair, _Findings] = defaultdict(_Findings)
         self._relations: dict[str, list[str]] = {}
         """The names of the relations, by the type of their second role."""
         for name, kind in types.items():
             self._relations.setdefault(list(kind.roles.values())[1], []).append(name)
 
-    def read(self) -> dict[Pair, list[Finding]]:
+    def read(self) -> Mapping[Pair, list[Finding]]:
         for index, section in enumerate(self._outline.sections):
             subjects = self._subjects.along(index)
             for child in section.children:
@@ -62,9 +77,10 @@ class _Reader:
         heading = [name for name in section.names if name.type in self._topic_types]
         reach = _HEADING_REACH if heading else _NAME_REACH
         topics, last_named = heading, section.first
-        around, links = None, None
+        around: Subjects | None = None
+        links: list[_Link] | None = None
         for sentence in range(section.first, section.stop):
-            if sentence in outline.avoided or self._is_legend(sentence):
+            if sentence in self._unread:
                 continue
             if topics is not heading and outline.starts_paragraph(sentence):
                 topics, links = heading, None
@@ -83,6 +99,8 @@ class _Reader:
             elif topics:
                 if links is None:
                     links = self._links(topics, sentence, section, around)
+                if sentence not in self._graded and all(link[0].is_settled for link in links):
+                    continue
                 for clause in clauses(outline.tokens, sentence, (), self._cues):
                     if clause.status:
                         _note(links, sentence, clause, ())
@@ -139,7 +157,7 @@ class _Reader:
     def _is_legend(self, sentence: int) -> bool:
         """A caption shows what a thing looks like, unless it is a heading or a full sentence."""
         outline = self._outline
-        if outline.layout.get(sentence) != "caption" or sentence in outline.headings:
+        if sentence in outline.headings:
             return False
         return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != STOP
 
@@ -168,6 +186,8 @@ def _note(
 ) -> None:
     for findings, subject, mention, rule in links:
         findings.append(Finding(subject, mention, rule, sentence, clause, details))
+        if clause.status == "present" and clause.cue and clause.cue.value == "seen":
+            findings.is_settled = True
 
 
 def _made_precise(

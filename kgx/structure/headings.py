@@ -1,5 +1,6 @@
 """Tell a heading from a sentence that happens to name the same things."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ _NEW_LINE = shape.LINE + shape.PARAGRAPH
 _CONTENT = shape.LOWER + shape.CAPITAL + shape.UPPER
 _SMALL = shape.LOWER + shape.LINK
 _CAPITALISED = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK
+_IN_BRACKETS = re.compile(r"\([^)]*")
 _LONGEST = 40
 
 
@@ -97,11 +99,11 @@ def _title_end(tokens: Tokens, names: Sequence[Mention], lead: int, stop: int) -
 
 def _spare_words(tokens: Tokens, names: Sequence[Mention], lead: int, end: int) -> int:
     """The words of a title that are not names, links or in brackets."""
-    shapes = list(tokens.shapes[lead:end])
+    shapes, at = "", lead
     for name in names:
-        shapes[name.first - lead : name.stop - lead] = shape.LINK * (name.stop - name.first)
-    spare = depth = 0
-    for kind in shapes:
-        depth = max(0, depth + (kind == shape.OPENING) - (kind == shape.CLOSING))
-        spare += not depth and kind in _CONTENT
-    return spare
+        shapes += tokens.shapes[at : name.first]
+        at = name.stop
+    shapes += tokens.shapes[at:end]
+    if shape.OPENING in shapes:
+        shapes = _IN_BRACKETS.sub("", shapes)
+    return sum(map(shapes.count, _CONTENT))
