@@ -3,23 +3,28 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from kgx.errors import InputError, ProfileError
-from kgx.lexicon.language import Language, lower, unaccented, words
+from kgx.lexicon.language import SOFT_HYPHEN, Language, lower, unaccented, words
 from kgx.model import Concept
-from kgx.read.text import read_text
+from kgx.read.text import EMPTY, read_text
 
 Key = tuple[str, ...]
 
-_MARKED = re.compile(r'^(?!#)[^:;\t\n]+?([:;,\t]) *"?[NnLl]"? *(?:\1|$)', re.MULTILINE)
-_CODE = re.compile(r"[-+]?\d[\w.]*")
-_TAGGED = re.compile(r"(.+?) *@([a-z]{2,3})")
+_MARKS = ("N", "L")
+_COMMENT = re.compile(r'[\s"]*(#|sep=.$)')
+_CODE = re.compile(r"[-+]?\d[\w.,]*")
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]|\\$")
+_ESCAPE = re.compile(rf"\\(?=\W)|{SOFT_HYPHEN}")
+_NAME = re.compile(r"[^\W_]|^\*$")
+_TAGGED = re.compile(r"([^@]*[^@ ]) ?@ ?([a-z]{2,3}(?:-[a-z0-9]{2,8})?)", re.IGNORECASE | re.ASCII)
 
 
 class Row(NamedTuple):
@@ -53,22 +58,24 @@ class Dictionary:
         entries: dict[Key, _Entry] = {}
         faults: list[InputError] = []
         for path in paths:
-            text = read_text(path)
-            marked = _MARKED.search(text)
-            for row in split_rows(path, text, marked[1] if marked else ":"):
-                try:
-                    group, variants = _parse(row, language) if marked else (False, row.cells[1:])
-                except InputError as fault:
-                    faults.append(fault)
+            try:
+                text = read_text(path)
+                rows = list(_rows(path, text)) if text else [InputError(path, EMPTY)]
+            except InputError as fault:
+                rows = [fault]
+            marked = _has_marks([row.cells for row in rows if isinstance(row, Row)])
+            for row in rows:
+                if isinstance(row, InputError):
+                    faults.append(row)
                     continue
-                entry = entries.setdefault(language.key(row.cells[0]), _Entry(row))
-                entry.group |= group
+                faults += map(row.fault, _faults(row.cells, marked, language))
+                label, *variants = row.cells
+                mark = variants.pop(0).upper() if marked and _has_mark(row.cells) else "L"
+                entry = entries.setdefault(language.key(label), _Entry(row))
+                entry.group |= mark == "N"
                 entry.variants += variants
         concepts = [_concept(kind, key, entries, language) for key in entries]
-        try:
-            TopologicalSorter({c.label: c.children for c in concepts}).prepare()
-        except CycleError as error:
-            cycle = error.args[1][::-1]
+        for cycle in _cycles(concepts):
             cause = f"a group contains itself: {' > '.join(cycle)}; remove one of these children"
             faults.append(entries[language.key(cycle[0])].row.fault(cause))
         if faults:
@@ -85,53 +92,112 @@ class Dictionary:
         return members
 
 
-def split_rows(path: Path, text: str, separator: str = ":") -> Iterator[Row]:
+def split_rows(path: Path, text: str) -> list[Row]:
     """The rows of a file of names, without comments, blank lines and empty cells."""
-    lines = unicodedata.normalize("NFC", text).split("\n")
-    table = separator == ":" and any(_is_table_row(line) for line in lines[:3])
-    for number, line in enumerate(lines, 1):
-        if line.lstrip().startswith("#"):
-            continue
-        if table:
-            cells = _names_in_table_row(line) if _is_table_row(line) else []
-        elif separator == ":":
-            cells = line.split(":")
+    rows = list(_rows(path, text))
+    if faults := [row for row in rows if isinstance(row, InputError)]:
+        raise ProfileError(faults)
+    return [row for row in rows if isinstance(row, Row)]
+
+
+def _rows(path: Path, text: str) -> Iterator[Row | InputError]:
+    numbered = enumerate(unicodedata.normalize("NFC", text).split("\n"), 1)
+    lines = {n: line for n, line in numbered if line.strip() and not _COMMENT.match(line)}
+    separator = max("\t;:,", key=lambda sign: _evidence(sign, lines.values()))
+    cells = {number: _cells(line, separator) for number, line in lines.items()}
+    rows = {number: row for number, row in cells.items() if row}
+    if separator != ":" and not _has_marks(rows.values()):
+        if 2 * sum(bool(_CODE.fullmatch(row[0])) for row in rows.values()) >= len(rows):
+            rows = _places(rows)
+        elif separator == "," and not all("," in line for line in lines.values()):
+            cause = 'is the comma part of a name? End each name with ":"'
+            yield from (InputError(path, cause, n) for n in rows if "," in lines[n])
+            return
+    for number in lines:
+        if separator != ":" and lines[number].count('"') % 2:
+            yield InputError(path, "a quote is not closed; keep each cell on one line", number)
+        elif rows.get(number):
+            yield Row(path, number, rows[number])
+
+
+def _evidence(separator: str, lines: Iterable[str]) -> int:
+    """A line counts once if it has the separator, and twice if a mark follows the first one."""
+    mark = re.compile(rf'[\s"]*[NnLl][\s"]*({separator}|$)')
+    rests = [line.partition(separator)[2] for line in lines if separator in line]
+    if separator == ",":
+        rests = [rest for rest in rests if "," in rest or not rest[:1].isdigit()]  # As in 2,4-D.
+    return len(rests) + sum(bool(mark.match(rest)) for rest in rests)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """A colon separates names even within a spreadsheet's cell."""
+    parts = line.split(separator)
+    if '"' in line and len(line) < csv.field_size_limit():
+        parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    cells = [
+        " ".join(_INVISIBLE.sub(" ", _ESCAPE.sub("", cell)).split())
+        for cell in ":".join(parts).split(":")
+    ]
+    return list(filter(_NAME.search, takewhile(lambda cell: cell[:1] != "#", cells)))
+
+
+def _places(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """A table of places without its header and codes. The label is not the name in capitals."""
+    body = dropwhile(lambda item: not any(map(_CODE.fullmatch, item[1])), rows.items())
+    return {n: sorted(filterfalse(_CODE.fullmatch, row), key=str.isupper) for n, row in body}
+
+
+def _has_mark(cells: list[str]) -> bool:
+    return len(cells) > 1 and cells[1].upper() in _MARKS
+
+
+def _has_marks(rows: Collection[list[str]]) -> bool:
+    """Whether a file is meant to be N/L. Other letters, or marks in front, are slips."""
+    return (
+        any(map(_has_mark, rows))
+        or all(len(row) > 1 and len(row[1]) == 1 for row in rows)
+        or all(row[0] in _MARKS for row in rows)
+    )
+
+
+def _faults(cells: list[str], marked: bool, language: Language) -> Iterator[str]:
+    label, *rest = cells
+    # With no mark, a repeat of the label can only be the first variant of a leaf.
+    if marked and not _has_mark(cells) and language.key("".join(rest[:1])) != language.key(label):
+        found = f'is marked "{rest[0]}"' if rest else "has no mark"
+        if label in _MARKS:
+            yield f'the label is missing; write it before "{label}"'
         else:
-            cells = next(csv.reader([line], delimiter=separator))
-        if cells := [" ".join(cell.split()) for cell in cells if words(cell)]:
-            yield Row(path, number, cells)
+            yield f'"{label}" {found}; expected N (group) or L (leaf), or # before a title'
+    if "@" in label:
+        yield f'the label "{label}" has a language tag; only a variant may have one'
+    for name in rest:
+        if "@" in name and not _TAGGED.fullmatch(name):
+            yield f'"{name}" should be a name and then a language code, such as @la or @en'
 
 
-def _is_table_row(line: str) -> bool:
-    """Place files are tab-separated, with codes before the names. Their header has no code."""
-    return "\t" in line and any(map(_CODE.fullmatch, line.split("\t")))
-
-
-def _names_in_table_row(line: str) -> list[str]:
-    """The names of a place, the first that is not in capitals in front."""
-    names = [cell for cell in re.split("[\t:]", line) if not _CODE.fullmatch(cell)]
-    return sorted(names, key=str.isupper)
-
-
-def _parse(row: Row, language: Language) -> tuple[bool, list[str]]:
-    """Whether a row is a group, and its variants."""
-    label, *rest = row.cells
-    if rest and rest[0].upper() in ("N", "L"):
-        return rest[0].upper() == "N", rest[1:]
-    if rest and language.key(rest[0]) == language.key(label):
-        return False, rest  # No mark, but it can only be the first variant of a leaf.
-    found = f'is marked "{rest[0]}"' if rest else "has no mark"
-    raise row.fault(f'"{label}" {found}; expected N (group) or L (leaf), or # before a comment')
+def _cycles(concepts: Iterable[Concept]) -> Iterator[list[str]]:
+    children = {concept.label: list(concept.children) for concept in concepts if concept.children}
+    while True:
+        try:
+            TopologicalSorter(children).prepare()
+            return
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            children[cycle[0]].remove(cycle[1])
+            yield cycle
 
 
 def _concept(kind: str, key: Key, entries: dict[Key, _Entry], language: Language) -> Concept:
     entry = entries[key]
-    label = entry.row.cells[0]
+    label, own = entry.row.cells[0], language.code.lower()
     synonyms: dict[Key, str] = {}
     translations, children = [], []
     for variant in entry.variants:
-        if tagged := _TAGGED.fullmatch(variant):
-            translations.append((tagged[1], tagged[2]))
+        tagged = _TAGGED.fullmatch(variant)
+        variant, tag = (tagged[1], tagged[2].lower()) if tagged else (variant, own)
+        if tag != own:
+            translations.append((variant, tag))
         elif (other := language.key(variant)) == key:
             continue
         elif entry.group and other in entries:
