@@ -1,6 +1,7 @@
 """Read local grammars: lines of `name = pattern`, each with an optional `-> value`."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -60,24 +61,38 @@ class Rule(NamedTuple):
 
 Grammar = dict[str, list[Rule]]
 
-_COMMENT = re.compile(r'("[^"]*")|#.*')
+_COMMENT = re.compile(r'("(?:"|[^"]*)")|#.*')
 _HEAD = re.compile(r"\s*([\w-]+)\s*=(.*)", re.DOTALL)
-_VALUE = re.compile(r"\s->\s*([\w-]+)\s*\Z")
+_VALUE = re.compile(r"->\s*([\w-]+)\s*\Z")
 _PART = re.compile(
-    r"""\s*(?: "(?P<quoted>[^"]+)" | <(?P<reference>[\w-]+)> | (?P<range>\d{1,4}\.\.\d{1,4})(?!\d)
-             | (?P<repeat>[?*+]|\{\d{1,3},\d{1,3}\}) | (?P<words>[^\s"<>(){}\[\]|?*+=]+)
-             | (?P<sign>\S))""",
+    r"""\s*(?: "(?P<quoted>"|[^"]+)" | <(?P<reference>[\w-]+)>
+             | (?P<range>[0-9]{1,4}\.\.[0-9]{1,4})(?![0-9])
+             | (?P<repeat>[?*+]|\{\s*[0-9]{1,9}\s*(?:,\s*[0-9]{1,9}\s*)?\})
+             | (?P<words>(?:(?!->)[^\s"<>(){}\[\]|?*+=])+) | (?P<sign>->|\S))""",
     re.VERBOSE,
 )
+_BAD_RANGE = re.compile(r"\d(\.\.|…)|(\.\.|…)\d|^\.\.$")
+_REMEDIES = {
+    "->": "a rule ends with at most one value, of one word; start a new rule for another",
+    "<": "write a reference as <name>, with no spaces",
+    "{": "write a repeat as {2} or {1,3}, after what it repeats",
+    '"': 'close the quotes; to match a double quote, write """',
+    "=": 'start each rule on its own line; to match the sign, write "="',
+}
 _REPEATS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
 def read_grammar(paths: Iterable[Path], dictionaries: Collection[str]) -> Grammar:
     """Read grammar files as one. A name defined several times matches any of its lines."""
     grammar: Grammar = {}
-    faults = []
+    faults, complete = [], True
     for path in paths:
-        for line, text in _statements(read_text(path)):
+        try:
+            statements = _statements(read_text(path))
+        except InputError as fault:
+            faults.append(fault)
+            statements, complete = [], False
+        for line, text in statements:
             head = _HEAD.match(text)
             rules = grammar.setdefault(head[1].lower(), []) if head else []
             try:
@@ -88,7 +103,8 @@ def read_grammar(paths: Iterable[Path], dictionaries: Collection[str]) -> Gramma
                 rules.append(_rule(head[2], path, line))
             except ValueError as error:
                 faults.append(InputError(path, str(error), line))
-    faults += _reference_faults(grammar, [*BUILT_IN, *dictionaries])
+    if complete:  # Or else each use of the lost file's patterns would be a fault.
+        faults += _reference_faults(grammar, [*BUILT_IN, *dictionaries])
     if faults:
         raise ProfileError(faults)
     return grammar
@@ -96,9 +112,9 @@ def read_grammar(paths: Iterable[Path], dictionaries: Collection[str]) -> Gramma
 
 def _statements(text: str) -> list[tuple[int, str]]:
     statements: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(unicodedata.normalize("NFC", text).split("\n"), 1):
         line = _COMMENT.sub(lambda found: found[1] or "", line).rstrip()
-        if statements and line[:1] in (" ", "\t", "|") and not _HEAD.match(line):
+        if statements and (line[:1].isspace() or line[:1] == "|") and not _HEAD.match(line):
             statements[-1] = statements[-1][0], f"{statements[-1][1]} {line}"
         elif line:
             statements.append((number, line))
@@ -108,6 +124,8 @@ def _statements(text: str) -> list[tuple[int, str]]:
 def _rule(text: str, path: Path, line: int) -> Rule:
     value = _VALUE.search(text)
     parts = list(_PART.finditer(text[: value.start()] if value else text))
+    if not parts:
+        raise ValueError('the pattern is empty; write it after "="')
     references = tuple(part["reference"].lower() for part in parts if part["reference"])
     return Rule(_choice(iter(parts), "", 0), value[1] if value else None, references, path, line)
 
@@ -140,7 +158,8 @@ def _choice(parts: Iterator[re.Match[str]], closing: str, depth: int) -> Choice:
 def _repeat(pattern: Pattern, sign: str) -> Repeat:
     if sign in _REPEATS:
         return Repeat(pattern, *_REPEATS[sign])
-    least, most = map(int, sign[1:-1].split(","))
+    bounds = sign[1:-1].split(",")
+    least, most = int(bounds[0]), int(bounds[-1])
     if not least <= most <= LONGEST_MATCH:
         raise ValueError(f"{sign} should be {{least,most}}, with at most {LONGEST_MATCH}")
     return Repeat(pattern, least, most)
@@ -151,9 +170,15 @@ def _atom(part: re.Match[str]) -> Pattern:
         return Reference(part["reference"].lower())
     if part["range"]:
         return Range(*sorted(map(int, part["range"].split(".."))))
+    found = part[0].strip()
+    if _BAD_RANGE.search(part["words"] or ""):
+        raise ValueError(f"unexpected {found}; write a range as 1..31, from 0 up to 9999")
     if words(text := part["quoted"] or part["words"] or ""):
         return Words(text)
-    raise ValueError(f"unexpected {part[0].strip()}; to match a sign, put it in double quotes")
+    if text:
+        raise ValueError(f"{found} only separates words; leave it out")
+    remedy = _REMEDIES.get(found, "to match a sign, put it in double quotes")
+    raise ValueError(f"unexpected {found}; {remedy}")
 
 
 def _reference_faults(grammar: Grammar, others: list[str]) -> Iterator[InputError]:
