@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 
 from kgx.errors import InputError, ProfileError, UsageError, unknown
-from kgx.lexicon.language import Language, lower
+from kgx.lexicon.grammar import BUILT_IN
+from kgx.lexicon.language import Language, lower, unaccented
 from kgx.model import STATUSES, Status
 from kgx.read.text import read_text
 from kgx.resources import shipped
@@ -20,9 +21,21 @@ DEFAULT_PROFILE = "plant-health"
 FILE_NAME = "profile.toml"
 FORMAT = 1
 
+_NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
+_FILE = r"^[^\x00-\x1f]+\Z"
+_CODE = r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
+_IRI = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9_.~:/-]*)?\Z"
+_IN_WORDS = {
+    _NAME: "a name in small letters a-z, digits and hyphens",
+    _FILE: 'the path of a file, with "/" between folders',
+    _CODE: 'a language code, such as "en"',
+    _IRI: 'an IRI without "#", such as "https://example.org/terms"',
+}
+
 # These names end up in IRIs, SPARQL variables and command options.
-Name = Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z")]
-Files = str | tuple[str, ...]
+Name = Annotated[str, msgspec.Meta(pattern=_NAME)]
+File = Annotated[str, msgspec.Meta(pattern=_FILE)]
+Files = File | tuple[File, ...]
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -32,7 +45,7 @@ class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="ke
 class LanguageSettings(_Table, frozen=True):
     """See `Language`. Each list of words is one string, with spaces between them."""
 
-    code: Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z")] = "en"
+    code: Annotated[str, msgspec.Meta(pattern=_CODE)] = "en"
     endings: tuple[tuple[str, str], ...] = ()
     invariable: str = ""
     accented: str = ""
@@ -77,7 +90,7 @@ class Attribute(_Table, frozen=True):
     """A value that a pattern gives. Of several, the one listed first wins."""
 
     pattern: str
-    values: tuple[Name, ...]
+    values: Annotated[tuple[Name, ...], msgspec.Meta(min_length=1)]
 
 
 class RelationType(_Table, frozen=True):
@@ -93,8 +106,8 @@ class RelationType(_Table, frozen=True):
 class Settings(_Table, frozen=True):
     name: Name
     types: dict[Name, EntityType]
-    format: int = FORMAT
-    namespace: Annotated[str, msgspec.Meta(pattern=r"^https?://[\w.~:/-]+\Z")] | None = None
+    format: Annotated[int, msgspec.Meta(ge=1)] = FORMAT
+    namespace: Annotated[str, msgspec.Meta(pattern=_IRI)] | None = None
     grammars: Files = ()
     ignore: Files = ()
     language: LanguageSettings = LanguageSettings()
@@ -137,25 +150,59 @@ class Manifest:
     @cached_property
     def language(self) -> Language:
         table = self.settings.language
-        lists = table.invariable, table.accented, table.ordinary, table.linking, table.abbreviations
-        return Language(table.code, table.endings, *(frozenset(lower(s).split()) for s in lists))
+        # Endings and invariable words are compared once a word has lost its accents.
+        endings = tuple((_plain(old), _plain(new)) for old, new in table.endings)
+        lists = table.accented, table.ordinary, table.linking, table.abbreviations
+        sets = (frozenset(lower(s).split()) for s in (_plain(table.invariable), *lists))
+        return Language(table.code, endings, *sets)
 
     def fault(self, cause: str) -> InputError:
         return InputError(self.path, cause)
 
 
+def _plain(text: str) -> str:
+    return unaccented(lower(text))
+
+
 def _read(path: Path) -> Settings:
     try:
         table = tomllib.loads(read_text(path))
-        if table.get("format", FORMAT) != FORMAT:
-            raise InputError(path, f"only format {FORMAT} is known; upgrade kgx")
+    except (ValueError, RecursionError) as error:
+        raise ProfileError([InputError(path, f"not valid TOML: {error}")]) from None
+    if isinstance(version := table.get("format"), int) and version > FORMAT:
+        causes = [f"this kgx reads profiles of format {FORMAT}, not a newer one; upgrade kgx"]
+    elif not (causes := list(_type_faults(table, Settings))):
         settings = msgspec.convert(table, Settings)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        cause = f"{str(error).replace('`$.', '`')}; docs/profiles.md lists the settings"
-        raise ProfileError([InputError(path, cause)]) from None
-    if faults := [InputError(path, cause) for cause in _faults(settings)]:
-        raise ProfileError(faults)
-    return settings
+        if not (causes := list(_faults(settings))):
+            return settings
+    raise ProfileError(InputError(path, cause) for cause in causes)
+
+
+def _type_faults(value: object, kind: Any, *keys: str) -> Iterator[str]:
+    """Check setting by setting: msgspec stops at the first fault, and hides the keys of tables."""
+    place = f"{'.'.join(keys)}: " if keys else ""
+    if isinstance(value, dict) and get_origin(kind) is dict:
+        for key, item in value.items():
+            yield from _type_faults(key, Name, *keys, key)
+            yield from _type_faults(item, get_args(kind)[1], *keys, key)
+    elif isinstance(value, dict) and kind in _Table.__subclasses__():
+        fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
+        yield from (place + unknown("setting", key, fields) for key in value if key not in fields)
+        for key, field in fields.items():
+            if key in value:
+                yield from _type_faults(value[key], field.type, *keys, key)
+            elif field.required:
+                yield f'{place}"{key}" is missing; docs/profiles.md describes it'
+    elif get_origin(kind) is Literal:
+        if value not in get_args(kind):
+            yield place + unknown("value", str(value), get_args(kind))
+    else:
+        try:
+            msgspec.convert(value, kind)
+        except msgspec.ValidationError as error:
+            cause = str(error).replace("`object`", "`table`").replace(" | null", "")
+            cause = next((f"Expected {w}" for p, w in _IN_WORDS.items() if repr(p) in cause), cause)
+            yield place + cause[0].lower() + cause[1:]
 
 
 def _faults(settings: Settings) -> Iterator[str]:
@@ -163,8 +210,14 @@ def _faults(settings: Settings) -> Iterator[str]:
     for name, kind in types.items():
         if bool(kind.dictionary) == bool(kind.pattern):
             yield f'types.{name}: give either "dictionary" or "pattern"'
-    for name in settings.scales.keys() & types:
-        yield f"types.{name}: an attribute has this name; rename the type"
+        elif kind.proper and kind.pattern:
+            yield f'types.{name}: "proper" applies to a dictionary only; remove it'
+        if name in (*settings.scales, *settings.relations, *BUILT_IN):
+            yield f"types.{name}: an attribute, relation or built-in has this name; rename the type"
+    if "status" in settings.attributes:
+        yield "attributes.status: every relation already has a status; rename the attribute"
+    if structure.subjects in structure.topics:
+        yield f'structure: "{structure.subjects}" is both subjects and a topic; keep one'
     listed = [name for name, kind in types.items() if kind.dictionary]
     for name in filter(None, (structure.subjects, *structure.topics)):
         if name not in listed:
@@ -179,3 +232,8 @@ def _faults(settings: Settings) -> Iterator[str]:
                 yield f"relations.{name}: {unknown('attribute', attribute, settings.attributes)}"
         if len(fillers) != 2 or fillers[0] != structure.subjects:
             yield f"relations.{name}: expected two roles, the first of the type structure.subjects"
+        elif fillers[0] == fillers[1]:
+            yield f"relations.{name}: both roles have one type; give the second another"
+        names = [*relation.roles, *relation.details, *relation.attributes, "status"]
+        for twice in sorted({role for role in names if names.count(role) > 1}):
+            yield f'relations.{name}: "{twice}" names two of its roles and attributes; rename one'
