@@ -86,8 +86,8 @@ def extract_to(
         raise UsageError(unknown("format", format, FORMATS))
     paths, loaded = find_inputs(inputs)[0], _loaded(profile)
     writer = partial(FORMATS[format], base=checked_base(base))
-    output.write(writer(loaded).head())
-    output.writelines(_sifted(batch.run(paths, loaded, writer, jobs), on_error))
+    parts = _sifted(batch.run(paths, loaded, writer, jobs), on_error)
+    output.writelines(writer(loaded).join(parts))
 
 
 def questions(
@@ -128,7 +128,7 @@ def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
 
 def _profile_of(graph: str | Path) -> str:
     last = read_state(Path(graph))
-    return last.profile if last else DEFAULT_PROFILE
+    return last.checked_profile(Path(graph)) if last else DEFAULT_PROFILE
 
 
 def _loaded(profile: AnyProfile) -> Profile:

@@ -1,11 +1,13 @@
 """Read and extract many inputs, in order, in this process or in several."""
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from itertools import chain, islice
 from pathlib import Path
+from threading import Thread
 from typing import Any, TypeVar
 
 from kgx.errors import InputError, KgxError
@@ -38,6 +40,11 @@ def run(
     convert = converter(profile)
     for source, task in chain(first, tasks):
         yield source, _do(task, profile, convert)
+
+
+def count(sources: Iterable[Path | Document]) -> int:
+    """The number of results that `run` will yield."""
+    return sum(1 for _ in _tasks(sources))
 
 
 def _tasks(sources: Iterable[Path | Document]) -> Iterator[tuple[Path | Document, Task]]:
@@ -86,7 +93,17 @@ def _in_processes(
 def _start(profile: Profile, converter: Converter[T]) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    Thread(target=_end_with_parent, daemon=True).start()
     _worker = profile, converter(profile)
+
+
+def _end_with_parent() -> None:
+    """The workers of a killed build would otherwise wait for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(tasks: list[Task]) -> list[Any]:

@@ -17,7 +17,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
     try:
         with draft.open("wb") as stream:
             if target.is_file():

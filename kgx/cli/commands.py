@@ -27,13 +27,13 @@ def build(options: Namespace) -> int:
     from tqdm import tqdm
 
     started = time.monotonic()
-    with tqdm(unit=" files", disable=None, leave=False) as bar:
+    with tqdm(unit=" documents", disable=None, leave=False) as bar:
 
         def progress(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
-            if done == total:
-                bar.set_description("indexing")
+            if done in (1, total):
+                bar.set_description("indexing" if done == total else "extracting")
 
         report = kgx.build(
             options.inputs,
@@ -46,15 +46,16 @@ def build(options: Namespace) -> int:
         say(fault)
     _name_skipped(report.skipped)
     counts = {
-        "added": report.added,
         "replaced": report.replaced,
         "unchanged": report.unchanged,
         "already there under another name": report.duplicates,
-        "extracted again": report.refreshed,
         "failed": len(report.failed),
     }
-    done = ", ".join(f"{n:,} {what}" for what, n in counts.items() if n or what == "added")
-    say(f"{options.graph}: {done}, in {time.monotonic() - started:.1f} s")
+    done = [f"{_counted(report.added, 'document')} added"]
+    done += [f"{number:,} {what}" for what, number in counts.items() if number]
+    if report.refreshed:
+        say(f"{_counted(report.refreshed, 'document')} extracted again: new profile, base or kgx")
+    say(f"{options.graph}: {', '.join(done)}, in {time.monotonic() - started:.1f} s")
     return 1 if report.failed else 0
 
 
@@ -97,7 +98,7 @@ def query(options: Namespace) -> int:
     sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
     if options.format == "table":
         sys.stdout.flush()
-        say(f"{len(answer):,} {'row' if len(answer) == 1 else 'rows'}")
+        say(_counted(len(answer), "row"))
     return 0
 
 
@@ -131,8 +132,12 @@ def _given(options: Namespace, *names: str) -> dict[str, str]:
     return {name: value for name in names if (value := getattr(options, name))}
 
 
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _name_skipped(paths: Sequence[Path]) -> None:
     for path in paths[:_MOST_SKIPPED_NAMED]:
         say(f"{path}: skipped; kgx reads text, PDF, HTML, XML and JSON Lines files")
     if len(paths) > _MOST_SKIPPED_NAMED:
-        say(f"{len(paths) - _MOST_SKIPPED_NAMED:,} more files were skipped for the same reason")
+        say(f"{_counted(len(paths) - _MOST_SKIPPED_NAMED, 'more file')} skipped likewise")

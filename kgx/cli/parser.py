@@ -2,10 +2,13 @@
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from kgx.version import __version__
+
+_FILTER = re.compile(r"--\w[\w-]*")
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -13,8 +16,9 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     options, rest = parser.parse_known_args(arguments)
     if options.command == "query":
         # The question names its own filters, so declare those that were given and start again.
-        filters = [word.partition("=")[0] for word in rest if word.startswith("--") and word[2:]]
-        parser = _parser(list(dict.fromkeys(filters)))
+        names = {word.partition("=")[0] for word in (*rest, options.question or "")}
+        own = {"--help", "--profile", "--graph", "--format"}
+        parser = _parser(sorted(filter(_FILTER.fullmatch, names - own)))
     return parser.parse_args(arguments)
 
 

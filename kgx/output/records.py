@@ -1,7 +1,8 @@
 """Extractions as JSON Lines, CSV or Turtle."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
 
 import msgspec
 
@@ -43,20 +44,28 @@ def _mentions(mentions: Iterable[Mention]) -> list[dict[str, Any]]:
     ]
 
 
+class Format(Protocol):
+    """Workers call it to make a part of each extraction. `join` makes a file of the parts."""
+
+    def __init__(self, profile: Profile, base: str) -> None: ...
+    def __call__(self, extraction: Extraction) -> Any: ...
+    def join(self, parts: Iterable[Any]) -> Iterable[bytes]: ...
+
+
 class JsonLines:
-    """A format: its `head`, then what it returns for each extraction."""
+    """One extraction record a line."""
 
     def __init__(self, profile: Profile, base: str) -> None:
         pass
 
-    def head(self) -> bytes:
-        return b""
+    def join(self, parts: Iterable[bytes]) -> Iterable[bytes]:
+        return parts
 
     def __call__(self, extraction: Extraction) -> bytes:
         return msgspec.json.encode(record(extraction)) + b"\n"
 
 
-class Csv(JsonLines):
+class Csv:
     """One row a relation."""
 
     def __init__(self, profile: Profile, base: str) -> None:
@@ -65,9 +74,10 @@ class Csv(JsonLines):
         self._roles = list(dict.fromkeys(roles + [r for kind in kinds for r in kind.details]))
         self._attributes = list(profile.settings.scales)
 
-    def head(self) -> bytes:
+    def join(self, parts: Iterable[bytes]) -> Iterator[bytes]:
         columns = ["document", "date", "regions", "issue", "relation", *self._roles]
-        return csv_lines([[*columns, *self._attributes, "quote", "start", "end", "rule"]]).encode()
+        yield csv_lines([[*columns, *self._attributes, "quote", "start", "end", "rule"]]).encode()
+        yield from parts
 
     def __call__(self, extraction: Extraction) -> bytes:
         date, regions, issue = extraction.header
@@ -86,20 +96,26 @@ def _labels(mentions: Iterable[Mention]) -> str:
     return "; ".join(mention.label for mention in one_a_label(mentions))
 
 
-class Turtle(JsonLines):
+class Turtle:
     """The ontology, then the triples that a build would store."""
 
     def __init__(self, profile: Profile, base: str) -> None:
         self._profile, self._base, self._mapper = profile, base, Mapper(profile, base)
 
-    def head(self) -> bytes:
-        return (Terms(self._profile.settings).prologue + ontology(self._profile)).encode()
+    def join(self, parts: Iterable[tuple[str, tuple[str, str], str]]) -> Iterator[bytes]:
+        """One content under two names is one document, so the names come last."""
+        yield (Terms(self._profile.settings).prologue + ontology(self._profile)).encode()
+        sources = defaultdict(list)
+        for key, source, turtle in parts:
+            if key not in sources:
+                yield f"\n{turtle}".encode()
+            sources[key].append(source)
+        yield from (name_turtle(self._base, *item).encode() for item in sources.items())
 
-    def __call__(self, extraction: Extraction) -> bytes:
+    def __call__(self, extraction: Extraction) -> tuple[str, tuple[str, str], str]:
         document = extraction.document
         key = content_key(document)
-        names = name_turtle(self._base, key, document.id, document.source)
-        return f"\n{names}{self._mapper.turtle(extraction, key)}".encode()
+        return key, (document.id, document.source), self._mapper.turtle(extraction, key)
 
 
-FORMATS = {"jsonl": JsonLines, "csv": Csv, "turtle": Turtle}
+FORMATS: dict[str, type[Format]] = {"jsonl": JsonLines, "csv": Csv, "turtle": Turtle}

@@ -13,7 +13,8 @@ Cell = str | int | float | bool | None
 Rows = Iterable[Sequence[Cell]]
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# A spreadsheet set to French starts a cell at each semicolon or line end, even within quotes.
+_FORMULA = re.compile(r'^(?=\s*[=+\-@]|[\t\r])|(?<=[;\t\r\n])(?="*[=+\-@])')
 _NARROWEST_WRAPPED = 24
 _GUTTER = "  "
 
@@ -27,8 +28,7 @@ def csv_lines(rows: Rows) -> str:
     """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        [_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return buffer.getvalue()
 

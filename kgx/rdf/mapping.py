@@ -1,14 +1,12 @@
 """An extraction as Turtle. Every node's IRI starts with its document's, and comes from content."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import PurePath
 
 from kgx.model import Document, Extraction, Relation, one_a_label
 from kgx.profile import Profile
-from kgx.rdf.terms import Terms, literal, name_literal
-
-_INDEX = "^^xsd:nonNegativeInteger"
+from kgx.rdf.terms import Terms, literal
 
 
 def content_key(document: Document) -> str:
@@ -21,12 +19,12 @@ def document_iri(base: str, key: str) -> str:
     return f"{base}document/{key}"
 
 
-def name_turtle(base: str, key: str, name: str, source: str) -> str:
-    """A document's id and file name. The rest of its path is the user's own business."""
-    file = PurePath(source).name.encode(errors="replace").decode()
+def name_turtle(base: str, key: str, sources: Iterable[tuple[str, str]]) -> str:
+    """Of a document's ids and paths, the first id and its file name. Folders stay private."""
+    name, file = min((name, PurePath(path).name) for name, path in sources)
     return (
-        f"<{document_iri(base, key)}> dct:identifier {name_literal(name)} ; "
-        f"kgx:fileName {name_literal(file)} .\n"
+        f"<{document_iri(base, key)}> dct:identifier {literal(name)} ; "
+        f"kgx:fileName {literal(file)} .\n"
     )
 
 
@@ -52,7 +50,7 @@ class Mapper:
             lines.append(f"kgx:issue {literal(header.issue)}")
         if header.regions:
             lines += [f"dct:spatial {self._concepts[m.type, m.label]}" for m in header.regions]
-            lines.append(f"dct:coverage {name_literal(', '.join(m.label for m in header.regions))}")
+            lines.append(f"dct:coverage {literal(', '.join(m.label for m in header.regions))}")
         nodes = [" ;\n  ".join(lines)]
         for relation in extraction.relations:
             nodes += self._relation(relation, iri)
@@ -94,4 +92,4 @@ class Mapper:
 
 
 def _position(start: int, end: int) -> str:
-    return f'oa:start "{start}"{_INDEX} ; oa:end "{end}"{_INDEX}'
+    return f"oa:start {start} ; oa:end {end}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kgx.lexicon.dictionary import Dictionary
 from kgx.profile import Profile
-from kgx.rdf.terms import Terms, name_literal
+from kgx.rdf.terms import Terms, literal
 from kgx.resources import shipped
 
 
@@ -15,7 +15,7 @@ def ontology(profile: Profile) -> str:
     the shipped module of the profile's name, if there is one.
     """
     terms = Terms(profile.settings)
-    files = [shipped("ontology") / f"{name}.ttl" for name in ("kgx", profile.settings.name)]
+    files = [shipped("ontology") / f"{name}.ttl" for name in ("kgx", terms.module) if name]
     parts = [path.read_text(encoding="utf-8") for path in files if path.exists()]
     parts.append(terms.prologue)
     parts += dict.fromkeys(_declarations(profile, terms))
@@ -48,7 +48,8 @@ def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
         for value in attribute.values:
             yield (
                 f"{terms.concept(name, value)} a skos:Concept, owl:NamedIndividual ; "
-                f'skos:inScheme {scheme} ; rdfs:label "{value}"@en ; skos:prefLabel "{value}"@en .'
+                f"skos:inScheme {scheme} ; skos:topConceptOf {scheme} ; "
+                f'rdfs:label "{value}"@en ; skos:prefLabel "{value}"@en .'
             )
 
 
@@ -63,14 +64,14 @@ def _scheme(dictionary: Dictionary, terms: Terms, language: str) -> Iterator[str
         lines = [
             f"{iri} a skos:Concept, {terms.of_class(kind)}, owl:NamedIndividual",
             f"skos:inScheme {scheme}",
-            f"rdfs:label {name_literal(label)}@{language}",
+            f"rdfs:label {literal(label)}@{language}",
         ]
         names = [(name, language) for name in (label, *concept.synonyms)]
         preferred = set()
         for name, tag in dict.fromkeys([*names, *concept.translations]):
             rank = "alt" if tag in preferred else "pref"
             preferred.add(tag)
-            lines.append(f"skos:{rank}Label {name_literal(name)}@{tag}")
+            lines.append(f"skos:{rank}Label {literal(name)}@{tag}")
         lines += [f"skos:narrower {iris[child]}" for child in concept.children]
         if label not in narrower:
             lines.append(f"skos:topConceptOf {scheme}")

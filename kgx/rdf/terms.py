@@ -1,13 +1,11 @@
 """The IRIs of a profile's terms, and the Turtle that spells them."""
 
 import re
-from json.encoder import encode_basestring as literal
+from json.encoder import encode_basestring
 from urllib.parse import quote
 
 from kgx.errors import UsageError
 from kgx.profile import Settings
-
-__all__ = ["DEFAULT_BASE", "KGX", "PREFIXES", "Terms", "checked_base", "literal"]
 
 HOME = "https://w3id.org/kgx-builder/"
 KGX = f"{HOME}ontology#"
@@ -23,12 +21,12 @@ PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def name_literal(text: str) -> str:
-    """A literal for a name that came from outside, which every RDF syntax can carry."""
-    return literal(_NOT_IN_XML.sub("\ufffd", text))
+def literal(text: str) -> str:
+    """A Turtle string, with U+FFFD for the characters that RDF/XML cannot carry."""
+    return encode_basestring(_NOT_IN_XML.sub("\ufffd", text))
 
 
 def checked_base(base: str) -> str:
@@ -48,6 +46,8 @@ class Terms:
 
     def __init__(self, settings: Settings) -> None:
         self.namespace = (settings.namespace or HOME + settings.name).rstrip("/")
+        self.module = settings.name if self.namespace == HOME + settings.name else None
+        """The name of the shipped definitions and questions, which use the default namespace."""
         self.prefixes = {"": f"{self.namespace}#", **PREFIXES}
         self.prologue = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in self.prefixes.items())
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
@@ -45,7 +46,8 @@ def _cell(term: object) -> Cell:
         datatype = term.datatype
         if datatype in _NUMBERS:
             with suppress(ValueError):
-                return _NUMBERS[datatype](term.value)
+                number = _NUMBERS[datatype](term.value)
+                return number if abs(number) < inf else term.value  # JSON has no INF or NaN.
         return term.value in ("true", "1") if datatype == _BOOLEAN else term.value
     if isinstance(term, NamedNode):
         return term.value

@@ -1,9 +1,8 @@
 """Add or refresh documents in a graph folder."""
 
-import sqlite3
+import os
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -14,17 +13,17 @@ from filelock import FileLock, Timeout
 
 from kgx import batch
 from kgx.errors import GraphError, InputError
-from kgx.model import Extraction
+from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.rdf.mapping import Mapper, content_key
 from kgx.rdf.terms import Terms
 from kgx.store.folder import LOCK, State, claim, read_state
 from kgx.store.index import publish
-from kgx.store.record import Entry, Record
+from kgx.store.record import Entry, Record, open_record
 from kgx.version import __version__
 
 Progress = Callable[[int, int], None]
-"""Called with the number of inputs done, and the number to do."""
+"""Called with the number of documents done, and the number to do."""
 
 _SECONDS_A_COMMIT = 5
 
@@ -50,12 +49,13 @@ def build(
 ) -> BuildReport:
     try:
         claim(folder)
-        with FileLock(folder / LOCK, timeout=0), closing(Record(folder)) as record:
+        with FileLock(folder / LOCK, timeout=0), open_record(folder) as record:
             last = read_state(folder)
             fingerprint = f"{__version__} {profile.fingerprint} {base}"
-            builder = _Builder(record, profile, fingerprint, partial(_packer, base=base), jobs)
-            builder.add(paths, progress)
-            builder.refresh(progress)
+            packer = partial(_packer, base=base)
+            builder = _Builder(record, profile, fingerprint, packer, jobs, progress)
+            builder.add(paths)
+            builder.refresh()
             generation = last.generation + 1 if last else 1
             namespace = Terms(profile.settings).namespace
             state = State(profile.manifest.reference, namespace, base, fingerprint, generation)
@@ -63,7 +63,7 @@ def build(
             return builder.report
     except Timeout:
         raise GraphError(f"{folder}: another build is running; wait for it to end") from None
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         remedy = "the last finished build is intact; put this right and build again"
         raise GraphError(f"{folder}: {error}; {remedy}") from error
 
@@ -78,12 +78,18 @@ def _packer(profile: Profile, base: str) -> Callable[[Extraction], Entry]:
     return pack
 
 
+def _place(path: Path) -> Path:
+    """A file's name in the record. A link is a file of its own: it changes with its target."""
+    return Path(os.path.realpath(path.parent), path.name)
+
+
 def _stamp(path: Path) -> str:
+    """Changes with the file, and with kgx, whose readers may then find another text in it."""
     try:
         status = path.stat()
     except OSError:
         return "missing"
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 @dataclass
@@ -93,22 +99,21 @@ class _Builder:
     fingerprint: str
     packer: batch.Converter[Entry]
     jobs: int
+    progress: Progress
     report: BuildReport = field(default_factory=BuildReport)
     committed: float = field(default_factory=time.monotonic)
 
-    def add(self, paths: Iterable[Path], progress: Progress) -> None:
+    def add(self, paths: Iterable[Path]) -> None:
         stamps = {}
         for path in paths:
-            if self.record.is_current(path.resolve(), stamp := _stamp(path)):
-                self.report.unchanged += len(self.record.sources(path.resolve()))
+            if self.record.is_current(_place(path), stamp := _stamp(path)):
+                self.report.unchanged += len(self.record.sources(_place(path)))
             else:
                 stamps[path] = stamp
-        results = batch.run(stamps, self.profile, self.packer, self.jobs)
-        for done, (source, group) in enumerate(groupby(results, itemgetter(0)), 1):
+        for source, group in groupby(self._run(stamps, batch.count(stamps)), itemgetter(0)):
             assert isinstance(source, Path)
-            self._store(source.resolve(), stamps[source], map(itemgetter(1), group))
+            self._store(_place(source), stamps[source], map(itemgetter(1), group))
             self._checkpoint()
-            progress(done, len(stamps))
         self.record.drop_orphans()
         self.record.commit()
 
@@ -136,18 +141,25 @@ class _Builder:
             dropped = {source for source in dropped if source[0] in read}
         if now:
             self.record.link(path, stamp, now - before, dropped)
+        for _, key in now:
+            self.record.forget_moved(key)
 
-    def refresh(self, progress: Progress) -> None:
+    def refresh(self) -> None:
         keys = self.record.stale(self.fingerprint)
-        documents = self.record.documents(keys)
-        for _, result in batch.run(documents, self.profile, self.packer, self.jobs):
+        for _, result in self._run(self.record.documents(keys), len(keys)):
             if isinstance(result, InputError):
                 raise result
             self.record.put(result, self.fingerprint)
             self.report.refreshed += 1
             self._checkpoint()
-            progress(self.report.refreshed, len(keys))
         self.record.commit()
+
+    def _run(
+        self, sources: Iterable[Path | Document], total: int
+    ) -> Iterator[tuple[Path | Document, Entry | InputError]]:
+        for done, result in enumerate(batch.run(sources, self.profile, self.packer, self.jobs), 1):
+            self.progress(done, total)
+            yield result
 
     def _checkpoint(self) -> None:
         if time.monotonic() - self.committed > _SECONDS_A_COMMIT:

@@ -84,7 +84,7 @@ class Filters:
     def _unknown(self, kind: str, name: str, spellings: list[str]) -> str:
         for other in self._manifest.settings.types:
             if self._manifest.language.key(name) in self._names(other)[1]:
-                return f'unknown {kind} "{name}"; it is a {other}, so try --{other}'
+                return f'unknown {kind} "{name}"; it is a {other}'
         return unknown(kind, name, spellings)
 
     def _read_names(self, kind: str) -> tuple[list[str], dict[tuple[str, ...], set[str]]]:

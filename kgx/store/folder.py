@@ -28,6 +28,14 @@ class State(msgspec.Struct, frozen=True):
     generation: int
     format: int = FORMAT
 
+    def checked_profile(self, folder: Path) -> str:
+        if Path(self.profile).is_absolute() and not Path(self.profile).exists():
+            raise GraphError(
+                f"{folder}: built with the profile {self.profile}, which is no longer there; "
+                "give its new place with --profile"
+            )
+        return self.profile
+
 
 def index_path(folder: Path, generation: int) -> Path:
     return folder / f"index-{generation}"
@@ -52,7 +60,8 @@ def read_state(folder: Path) -> State | None:
         check_format(folder, msgspec.convert(fields.get("format"), int))
         return msgspec.convert(fields, State)
     except (OSError, msgspec.DecodeError) as error:
-        raise GraphError(f"{path}: {error}; delete this file and run kgx build again") from None
+        remedy = "delete this file and build again, with the graph's --profile and --base"
+        raise GraphError(f"{path}: {error}; {remedy}") from None
 
 
 def write_state(folder: Path, state: State) -> None:

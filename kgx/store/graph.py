@@ -1,6 +1,6 @@
 """A built graph, open for reading."""
 
-from contextlib import closing
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from kgx.store.questions import Question, question_files
 if TYPE_CHECKING:
     import rdflib
 
+_SPARQL = re.compile(r"\{|\bdescribe\s*(<|\w*:)", re.IGNORECASE)
 _RELATION_COUNTS = """
 SELECT ?type ?status ?n {
   { SELECT ?class ?value (COUNT(*) AS ?n) { ?r kgx:status ?value ; a ?class }
@@ -58,13 +59,14 @@ class Graph:
         try:
             self._store = open_index(self.folder, state)
         except (OSError, RuntimeError) as error:
-            raise GraphError(f"{folder}: {error}; kgx build will make the index again") from None
-        self._state, self._profile = state, profile or state.profile
+            cause = f"the index is lost or damaged ({error})"
+            raise GraphError(f"{folder}: {cause}; run kgx build to make it again") from None
+        self._state, self._profile = state, profile
         self._prefixes = {"": f"{state.namespace}#", **PREFIXES}
 
     @cached_property
     def _manifest(self) -> Manifest:
-        manifest = Manifest.find(self._profile)
+        manifest = Manifest.find(self._profile or self._state.checked_profile(self.folder))
         if Terms(manifest.settings).namespace != self._state.namespace:
             built_with = self._state.profile
             raise UsageError(f"{self.folder} was built with another profile: {built_with}")
@@ -80,14 +82,14 @@ class Graph:
         A filter takes one value or several. Write `from_` for `from`, and `_` for `-`.
         """
         given = {name.rstrip("_").replace("_", "-"): value for name, value in filters.items()}
-        if isinstance(question, str) and "{" in question:
+        if isinstance(question, str) and _SPARQL.search(question):
             found = Question("SPARQL", "", {}, question)
         else:
             found = Question.from_file(self._question_file(question))
         terms = self._filters.terms(found, given) if given else {}
         try:
             return self._ask(found.bind(terms))
-        except SyntaxError as error:
+        except (SyntaxError, UnicodeError) as error:
             cause = f"not a SPARQL query: {str(error)[:200]}"
             if found.text is question:
                 raise UsageError(cause) from None
@@ -115,9 +117,8 @@ class Graph:
         documents = count("?d a kgx:Document")
         relations: dict[str, dict[str, int]] = {}
         for kind, status, number in self._ask(_RELATION_COUNTS).rows:
-            relations.setdefault(str(kind), dict.fromkeys(STATUSES, 0))[str(status)] = int(
-                number or 0
-            )
+            counts = relations.setdefault(str(kind), dict.fromkeys(STATUSES, 0))
+            counts[str(status)] = int(number or 0)
         return Contents(
             profile=self._state.profile,
             base=self._state.base,
@@ -132,9 +133,9 @@ class Graph:
 
     def text(self, document: str) -> str:
         """The text in which the offsets of a document count, given the document's IRI."""
-        from kgx.store.record import Record
+        from kgx.store.record import open_record
 
-        with closing(Record(self.folder)) as record:
+        with open_record(self.folder) as record:
             for stored in record.documents([document.rpartition("/")[2]]):
                 return stored.text
         raise UsageError(f"{self.folder} holds no document {document}")

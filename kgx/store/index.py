@@ -76,8 +76,8 @@ def _quads_of(store: Store, document: str) -> Iterator[Quad]:
 
 def _chunks(record: Record, keys: Collection[str], base: str) -> Iterator[bytes]:
     chunk = bytearray()
-    for key, name, path, turtle in record.triples(keys):
-        chunk += name_turtle(base, key, name, path).encode() + turtle
+    for key, sources, turtle in record.triples(keys):
+        chunk += name_turtle(base, key, sources).encode() + turtle
         if len(chunk) > _BYTES_A_LOAD:
             yield bytes(chunk)
             chunk.clear()

@@ -18,6 +18,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kgx.errors import InputError, unknown
 from kgx.profile import Manifest
+from kgx.rdf.terms import Terms
 from kgx.read.text import read_text
 from kgx.resources import shipped
 
@@ -67,5 +68,7 @@ class Question:
 
 def question_files(manifest: Manifest) -> dict[str, Path]:
     """Those shipped for the profile's name, and those in the profile's own `queries` folder."""
-    folders = shipped("queries") / manifest.settings.name, manifest.path.parent / "queries"
+    module = Terms(manifest.settings).module
+    folders = [shipped("queries") / module] if module else []
+    folders.append(manifest.path.parent / "queries")
     return dict(sorted({p.stem: p for folder in folders for p in folder.glob("*.rq")}.items()))

@@ -4,11 +4,14 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from kgx.errors import GraphError
 from kgx.model import Document
 from kgx.store.folder import FORMAT, RECORD, check_format
 
@@ -44,21 +47,30 @@ class Entry(NamedTuple):
         return cls(key, document.id, zlib.compress(content, 1), zlib.compress(turtle.encode(), 1))
 
 
+@contextmanager
+def open_record(folder: Path) -> Iterator["Record"]:
+    try:
+        with closing(sqlite3.connect(folder / RECORD)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            check_format(folder, version)
+            if not version:
+                database.executescript(_SCHEMA)
+            yield Record(database)
+    except sqlite3.OperationalError as error:  # Locked, read-only, or out of space.
+        raise GraphError(f"{folder / RECORD}: {error}; put this right and try again") from error
+    except sqlite3.DatabaseError as error:
+        remedy = "restore it from a backup, or build into a new folder"
+        raise GraphError(f"{folder / RECORD}: {error}; {remedy}") from error
+
+
 class Record:
     """Changes are one transaction until `commit`."""
 
-    def __init__(self, folder: Path) -> None:
-        self._db = sqlite3.connect(folder / RECORD)
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        check_format(folder, version)
-        if not version:
-            self._db.executescript(_SCHEMA)
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._db = database
 
     def commit(self) -> None:
         self._db.commit()
-
-    def close(self) -> None:
-        self._db.close()
 
     def _column(self, query: str, *values: object) -> list[str]:
         return [value for (value,) in self._db.execute(query, values)]
@@ -90,19 +102,19 @@ class Record:
     ) -> None:
         """Note which documents a file now holds, and which it holds no more."""
         name, run = os.fsencode(path), self._db.executemany
-        self._db.execute("REPLACE INTO files VALUES (?, ?)", (name, stamp))
+        if not self.is_current(path, stamp):
+            self._db.execute("REPLACE INTO files VALUES (?, ?)", (name, stamp))
         run("INSERT INTO sources VALUES (?, ?, ?)", [(name, *source) for source in added])
         run("DELETE FROM sources WHERE (path, id, key) = (?, ?, ?)", [(name, *s) for s in dropped])
         run("REPLACE INTO pending VALUES (?)", [(key,) for _, key in (*added, *dropped)])
-        for _, key in added:
-            self._forget_moved(key)
 
-    def _forget_moved(self, key: str) -> None:
+    def forget_moved(self, key: str) -> None:
         """A document that has just been found in a file has left those that no longer exist."""
         for name in self._column("SELECT DISTINCT path FROM sources WHERE key = ?", key):
-            if not Path(os.fsdecode(name)).exists():
+            if not os.path.exists(name):  # noqa: PTH110 (Path.exists may raise.)
                 self._db.execute("DELETE FROM sources WHERE path = ? AND key = ?", (name, key))
                 self._db.execute("DELETE FROM files WHERE path = ?", [name])
+                self._db.execute("REPLACE INTO pending VALUES (?)", [key])
 
     def drop_orphans(self) -> None:
         """Drop the documents that no file accounts for: the earlier selves of changed ones."""
@@ -117,10 +129,9 @@ class Record:
         return self._column(query, fingerprint)
 
     def documents(self, keys: Collection[str]) -> Iterator[Document]:
-        query = "SELECT document FROM documents WHERE key = ?"
-        for key in keys:
-            for (packed,) in self._db.execute(query, [key]).fetchall():
-                yield msgspec.json.decode(zlib.decompress(packed), type=Document)
+        for _, sources, content in self._unpack("document", keys):
+            document = msgspec.json.decode(content, type=Document)
+            yield replace(document, id=sources[0][0], source=sources[0][1])
 
     def keys(self) -> list[str]:
         return self._column("SELECT key FROM documents")
@@ -131,10 +142,16 @@ class Record:
     def clear_pending(self) -> None:
         self._db.execute("DELETE FROM pending")
 
-    def triples(self, keys: Collection[str]) -> Iterator[tuple[str, str, str, bytes]]:
-        """Key, id, path and Turtle of stored documents. Of several names, the first in order."""
-        query = """SELECT id, path, turtle FROM documents JOIN sources USING (key) WHERE key = ?
-                   ORDER BY id, path LIMIT 1"""
+    def triples(self, keys: Collection[str]) -> Iterator[tuple[str, list[tuple[str, str]], bytes]]:
+        """The key, the ids and paths, and the Turtle of stored documents."""
+        return self._unpack("turtle", keys)
+
+    def _unpack(
+        self, column: str, keys: Collection[str]
+    ) -> Iterator[tuple[str, list[tuple[str, str]], bytes]]:
+        run = self._db.execute
         for key in keys:
-            for name, path, turtle in self._db.execute(query, [key]):
-                yield key, name, os.fsdecode(path), zlib.decompress(turtle)
+            rows = run("SELECT id, path FROM sources WHERE key = ?", [key])
+            if sources := [(name, os.fsdecode(path)) for name, path in rows]:
+                (packed,) = run(f"SELECT {column} FROM documents WHERE key = ?", [key]).fetchone()
+                yield key, sources, zlib.decompress(packed)
