@@ -1,0 +1,120 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import kgx
+
+
+@pytest.fixture
+def folder(inputs, tiny, tmp_path):
+    kgx.build(inputs, tmp_path / "graph", profile=tiny)
+    return tmp_path / "graph"
+
+
+@pytest.mark.parametrize("lost", ["index-1", "index-1/*.sst", "index-1/CURRENT"])
+def test_a_lost_index_is_made_again_from_the_record(folder, inputs, triples, lost):
+    before = triples(folder)
+    for path in folder.glob(lost):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    with pytest.raises(kgx.GraphError, match=r"index is lost or damaged .* run kgx build"):
+        kgx.Graph(folder)
+    (inputs / "b.txt").unlink()
+    kgx.build(inputs, folder)
+    assert triples(folder) == before
+
+
+def test_a_damaged_state_says_how_to_recover(folder, inputs, tiny, triples):
+    before = triples(folder)
+    (folder / "graph.json").write_text("{")
+    with pytest.raises(kgx.GraphError, match=r"graph\.json: .* delete this file and build again"):
+        kgx.Graph(folder)
+    (folder / "graph.json").unlink()
+    kgx.build(inputs, folder, profile=tiny)
+    assert triples(folder) == before
+
+
+def test_a_damaged_record_says_how_to_recover(folder, inputs):
+    (folder / "kgx.sqlite").write_text("not a database, " * 20)
+    with pytest.raises(kgx.GraphError, match=r"kgx\.sqlite: .* build into a new folder"):
+        kgx.build(inputs, folder)
+
+
+@pytest.mark.parametrize("name", ["", "a.txt"])
+def test_a_foreign_folder_or_file_is_refused_and_left_alone(inputs, tiny, name):
+    with pytest.raises(kgx.GraphError, match="not a kgx graph"):
+        kgx.build(inputs, inputs / name, profile=tiny)
+    assert sorted(path.name for path in inputs.iterdir()) == ["a.txt", "b.txt"]
+
+
+def test_reading_creates_nothing(tmp_path):
+    with pytest.raises(kgx.GraphError, match="no graph here; run kgx build"):
+        kgx.Graph(tmp_path / "none")
+    assert not (tmp_path / "none").exists()
+
+
+def test_during_a_build_a_writer_is_refused_and_a_reader_sees_the_last_one(folder, inputs):
+    seen = []
+
+    def meanwhile(done, total):
+        with pytest.raises(kgx.GraphError, match="another build is running"):
+            kgx.build(inputs, folder)
+        seen.append(kgx.Graph(folder).status().documents)
+
+    (inputs / "c.txt").write_text("Wheat")
+    kgx.build(inputs, folder, progress=meanwhile)
+    assert seen == [2]
+    assert kgx.Graph(folder).status().documents == 3
+
+
+def test_an_open_graph_outlives_later_builds_and_old_indexes_go(folder, inputs):
+    graph = kgx.Graph(folder)
+    for name in "cde":
+        (inputs / f"{name}.txt").write_text(f"Wheat {name}")
+        kgx.build(inputs, folder)
+    assert graph.status().documents == 2
+    assert sorted(path.name for path in folder.glob("index-*")) == ["index-3", "index-4"]
+
+
+def test_a_newer_format_is_refused(folder, inputs):
+    (folder / "graph.json").write_text(json.dumps({"format": 2}))
+    for use in (lambda: kgx.Graph(folder)), (lambda: kgx.build(inputs, folder)):
+        with pytest.raises(kgx.GraphError, match=r"newer kgx \(format 2\); upgrade"):
+            use()
+
+
+def test_a_newer_record_is_refused(folder, inputs):
+    with closing(sqlite3.connect(folder / "kgx.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(kgx.GraphError, match="newer kgx"):
+        kgx.build(inputs, folder)
+
+
+def test_a_moved_profile_is_named_with_the_remedy(folder, inputs, tiny, tmp_path):
+    (tiny / "queries").mkdir()
+    (tiny / "queries" / "any.rq").write_text("ASK { ?r :crop ?crop }")
+    moved = tiny.rename(tmp_path / "moved")
+    for use in (
+        lambda: kgx.build(inputs, folder),
+        lambda: kgx.questions(folder),
+        lambda: kgx.Graph(folder).query("any"),
+    ):
+        with pytest.raises(kgx.GraphError, match=r"tiny.*no longer there; .* with --profile"):
+            use()
+    assert kgx.Graph(folder).status().documents == 2
+    assert kgx.Graph(folder, moved).query("any").rows == [(True,)]
+    kgx.build(inputs, folder, profile=moved)
+    assert kgx.Graph(folder).query("any").rows == [(True,)]
+
+
+def test_a_question_of_another_profile_is_refused(folder):
+    with pytest.raises(kgx.UsageError, match="built with another profile"):
+        kgx.Graph(folder, "plant-health").query("crop")
+
+
+def test_a_graph_may_move_and_may_lie_among_its_inputs(folder, inputs):
+    moved = folder.rename(inputs / "graph")
+    report = kgx.build(inputs, moved)
+    assert (report.unchanged, report.skipped, report.failed) == (2, [], [])

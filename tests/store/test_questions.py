@@ -1,0 +1,129 @@
+import shutil
+
+import pytest
+from pyoxigraph import NamedNode, Store
+
+import kgx
+from kgx.resources import shipped
+from kgx.store.questions import Question
+
+FILES = sorted((shipped("queries") / "plant-health").glob("*.rq"))
+SEEN = "Des symptômes sont observés."
+
+
+def columns(first, second):
+    return ("date", "region", first, second, "status", "risk", "damage", "source", "quote")
+
+
+def present(date, region, first, second, source, quote=SEEN):
+    return (date, region, first, second, "present", None, None, source, quote)
+
+
+def test_crop_disease(graph):
+    answer = graph.query("crop-disease", crop="blé", disease="rouille")
+    assert answer.columns == columns("crop", "disease")
+    assert answer.rows == [
+        present("2012-06-01", "Bourgogne", "blé dur", "rouille noire", "b"),
+        present("2019-05-14", "Bretagne", "blé", "rouille jaune", "a"),
+    ]
+
+
+def test_crop(graph):
+    answer = graph.query("crop", crop=["colza", "orge"])
+    assert answer.columns == columns("crop", "agent")
+    assert answer.rows == [
+        present("2010-03-25", "Picardie", "colza", "méligèthe", "e", "Des adultes sont observés."),
+        present("2019-05-31", "Bourgogne-Franche-Comté", "orge", "rouille naine", "c"),
+    ]
+
+
+def test_disease(graph):
+    answer = graph.query("disease", disease="rouille")
+    assert answer.columns == columns("disease", "crop")
+    assert answer.rows == [
+        present("2019-05-14", "Bretagne", "rouille jaune", "blé", "a"),
+        present("2019-05-31", "Bourgogne-Franche-Comté", "rouille naine", "orge", "c"),
+        present("2012-06-01", "Bourgogne", "rouille noire", "blé dur", "b"),
+    ]
+
+
+def test_pest(graph):
+    answer = graph.query("pest")
+    assert answer.columns == columns("pest", "crop")
+    larvae, adults = "Des larves sont observées.", "Des adultes sont observés."
+    assert answer.rows == [
+        present("2015-07-02", "Alsace", "doryphore", "pomme de terre", "f", larvae),
+        present("2010-03-25", "Picardie", "méligèthe", "colza", "e", adults),
+    ]
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_a_file_runs_as_it_is_in_oxigraph_and_rdflib(path, graph, tmp_path):
+    graph.export(tmp_path / "graph.ttl")
+    store = Store()
+    store.load(path=tmp_path / "graph.ttl")
+    text, expected = path.read_text(encoding="utf-8"), graph.query(path.stem).rows
+    assert expected
+    assert [tuple(term and term.value for term in row) for row in store.query(text)] == expected
+    rows = graph.to_rdflib().query(text)
+    assert [tuple(term and str(term) for term in row) for row in rows] == expected
+
+
+@pytest.mark.parametrize("name", [path.stem for path in FILES])
+def test_each_filter_keeps_exactly_the_rows_that_match(name, examples_graph):
+    rows = list(examples_graph.query(name, status="any"))
+    tests = [
+        ({"status": "absent"}, lambda row: row["status"] == "absent"),
+        ({"risk": ["high", "low"]}, lambda row: row["risk"] in ("high", "low")),
+        ({"region": "Bretagne"}, lambda row: "Bretagne" in (row["region"] or "")),
+        ({"crop": "colza"}, lambda row: row["crop"].startswith("colza")),
+        ({"from_": 2015}, lambda row: (row["date"] or "") >= "2015"),
+        ({"to": 2014}, lambda row: (row["date"] or "9") < "2015"),
+    ]
+    for filters, keeps in tests:
+        answer = examples_graph.query(name, **{"status": "any", **filters})
+        assert list(answer) == list(filter(keeps, rows)), filters
+
+
+def test_only_marked_lines_of_given_filters_change(tmp_path):
+    path = tmp_path / "mine.rq"
+    path.write_text("# Title\n# --a (crop) A\n# --b (crop) B\nx #[a] $a $b $other\ny #[b] $b\n")
+    question = Question.from_file(path)
+    assert (question.name, question.title, list(question.filters)) == ("mine", "Title", ["a", "b"])
+    assert question.bind({}) == path.read_text()
+    bound = question.bind({"a": [NamedNode("urn:1"), NamedNode("urn:$b")]})
+    assert bound.endswith("\n <urn:1> <urn:$b>  $other\ny #[b] $b\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# Title\nASK {\n#[crop] $crop\n}", r'mine.rq:3: unknown filter "crop"; declare it'),
+        ("SELECT nothing", "mine.rq: not a SPARQL query"),
+    ],
+)
+def test_a_faulty_file_is_named(graph, tmp_path, text, message):
+    (tmp_path / "mine.rq").write_text(text)
+    with pytest.raises(kgx.InputError, match=message):
+        graph.query(tmp_path / "mine.rq")
+
+
+def test_a_profile_has_its_own_questions(tiny, inputs, tmp_path):
+    (tiny / "queries").mkdir()
+    (tiny / "queries" / "pests.rq").write_text(
+        "# Which pests?\n# --host-crop (crop) A crop\nSELECT ?pest {\n"
+        "#[host-crop] VALUES ?c { $host-crop }\n?r :crop ?c ; :agent/rdfs:label ?pest }"
+    )
+    kgx.build(inputs, tmp_path / "g", profile=tiny)
+    assert [question.title for question in kgx.questions(tmp_path / "g")] == ["Which pests?"]
+    assert kgx.Graph(tmp_path / "g").query("pests", host_crop="wheat").rows == [("aphid",)]
+
+
+def test_shipped_questions_are_not_offered_where_they_would_find_nothing(tmp_path):
+    copy = shutil.copytree(shipped("dictionaries") / "plant-health", tmp_path / "copy")
+    assert [question.name for question in kgx.questions(profile=copy)] == sorted(
+        path.stem for path in FILES
+    )
+    manifest = copy / "profile.toml"
+    manifest.write_bytes(b'namespace = "https://example.org/mine"\n' + manifest.read_bytes())
+    assert kgx.questions(profile=copy) == []
