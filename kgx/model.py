@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+from msgspec import Struct
+
 Status = Literal["present", "absent", "expected", "mentioned"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """A relation has the first of these that any of its passages gives."""
@@ -52,7 +54,7 @@ class Concept:
     """The labels of the narrower entries."""
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True, gc=False, cache_hash=True):
     """A name or a phrase in a document. It covers the tokens from `first` up to `stop`."""
 
     type: str
@@ -62,6 +64,12 @@ class Mention(NamedTuple):
     end: int
     first: int
     stop: int
+
+    def standing_for(self, label: str, kind: str = "") -> "Mention":
+        """The same words, taken to mean another concept."""
+        return Mention(
+            kind or self.type, label, self.text, self.start, self.end, self.first, self.stop
+        )
 
 
 def one_a_label(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
@@ -92,7 +100,7 @@ class Section(NamedTuple):
     children: tuple["Section", ...] = ()
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True, gc=False):
     """A passage behind a relation. `quote` is its text, repaired for reading."""
 
     quote: str

@@ -1,5 +1,6 @@
 """The `kgx` command: a thin layer on the Python API."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     options = parse(arguments)
+    gc.set_threshold(50_000)  # A profile is many small objects, and none of them is garbage.
     from kgx.cli import commands
 
     try:

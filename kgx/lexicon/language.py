@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 SOFT_HYPHEN = "\xad"
 LETTER = (
     r"[^\x00-\x40\x5b-\x60\x7b-\xac\xae-\xbf×÷\u02bc\u2000-\u2bff\u3000-\u303f"
-    r"\ue000-\uf8ff\ufe00-\ufe6f\ufeff\ufffd]"
+    r"\ue000-\uf8ff\ufe00-\ufe6f\ufeff-\uff20\ufffd-\uffff\U0001f000-\U0001fbff]"
 )
 HYPHEN_GAP = "\x1f"
 _GAP_RANGES = (0, 0x20), (0x7F, 0xA0), (0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F)

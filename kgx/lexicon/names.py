@@ -108,6 +108,7 @@ def _starts_afresh(tokens: Tokens, at: int) -> bool:
     """Whether a token begins a sentence under a heading, and does not go on with a name."""
     return (
         tokens.gaps[at] in _NEW_LINE
+        and tokens.shapes[at : at + 2].lstrip(shape.INITIAL)[:1] not in _CAPITALS
         and tokens.shapes[at] in shape.CAPITAL + shape.CAPITAL_LINK + shape.INITIAL
         and tokens.shapes[at - 1] != shape.LINK
     )

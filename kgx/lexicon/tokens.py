@@ -25,6 +25,7 @@ LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUV
 STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
 LETTERS = LOWER + LINK + CAPITAL + CAPITAL_LINK + UPPER + UPPER_LINK + INITIAL
 NOT_LETTERS = NUMBER + STOP + COLON + COMMA + BULLET + OPENING + CLOSING + SIGN
+_UNKNOWN = dict.fromkeys(LETTERS, OTHER_WORD) | {NUMBER: chr(ZERO + LARGEST_NUMBER)}
 _END = OTHER_SIGN + PARAGRAPH + SIGN
 """Follows the last token, so that looking one token ahead is always safe."""
 _SIGNS = (
@@ -79,8 +80,8 @@ class Vocabulary(dict[str, str]):
         return self._symbols.setdefault(stem, chr(code))
 
     def _known(self, stem: str) -> str | None:
-        if stem.isascii() and stem.isdigit():
-            return chr(ZERO + (int(stem) if len(stem) <= 4 else LARGEST_NUMBER))
+        if len(stem) <= 4 and stem.isascii() and stem.isdigit():
+            return chr(ZERO + int(stem))
         return self._symbols.get(stem)
 
     def __missing__(self, piece: str) -> str:
@@ -90,7 +91,7 @@ class Vocabulary(dict[str, str]):
         if (spaced := f" {word}") == piece:
             shape = self._shape(word)
             symbol = self._known(self.language.stem(word))
-            code = (symbol or (OTHER_WORD if shape in LETTERS else OTHER_SIGN)) + SPACE + shape
+            code = (symbol or _UNKNOWN.get(shape, OTHER_SIGN)) + SPACE + shape
         else:
             code = self[spaced].replace(SPACE, _gap(piece.removesuffix(word)))
         self[piece] = code
@@ -98,7 +99,7 @@ class Vocabulary(dict[str, str]):
 
     def _shape(self, word: str) -> str:
         if not _IS_WORD(word):
-            if word.isdigit():
+            if word[0] in "0123456789":
                 return NUMBER
             pictogram = word > "\u2100" and unicodedata.category(word) in ("So", "Co", "Sm")
             return _SIGNS.get(word, BULLET if pictogram else SIGN)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
 import msgspec
+from msgspec.structs import asdict, astuple
 
 from kgx.model import Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
@@ -29,7 +30,7 @@ def record(extraction: Extraction) -> dict[str, Any]:
                 "type": relation.type,
                 "roles": {role: _mentions(found) for role, found in relation.roles.items()},
                 "attributes": relation.attributes,
-                "evidence": [evidence._asdict() for evidence in relation.evidence],
+                "evidence": list(map(asdict, relation.evidence)),
             }
             for relation in extraction.relations
         ],
@@ -39,8 +40,8 @@ def record(extraction: Extraction) -> dict[str, Any]:
 
 def _mentions(mentions: Iterable[Mention]) -> list[dict[str, Any]]:
     return [
-        {"type": kind, "label": label, "text": text, "start": start, "end": end}
-        for kind, label, text, start, end, _, _ in mentions
+        {"type": m.type, "label": m.label, "text": m.text, "start": m.start, "end": m.end}
+        for m in mentions
     ]
 
 
@@ -86,7 +87,7 @@ class Csv:
                 *(extraction.document.id, date, _labels(regions), issue, relation.type),
                 *(_labels(relation.roles.get(role, ())) for role in self._roles),
                 *map(relation.attributes.get, self._attributes),
-                *relation.evidence[0][:4],
+                *astuple(relation.evidence[0])[:4],
             ]
             for relation in extraction.relations
         ).encode()

@@ -1,21 +1,22 @@
 """Load a profile's dictionaries and grammars."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
 from kgx.errors import InputError, ProfileError, unknown
-from kgx.lexicon.dictionary import Dictionary, split_rows
+from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
 from kgx.lexicon.lexicon import Lexicon
-from kgx.profile.manifest import Manifest
+from kgx.lexicon.rows import Row, read_rows
+from kgx.profile.manifest import Files, Manifest
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
 
 T = TypeVar("T")
 
+DATE_PARTS = ("year", "month", "day")
 HEADER_VALUES = ("sure", "likely", "ignore")
 OPENINGS = ("title", "heading", "skip-sentence", "skip-paragraph", "skip-section", "skip-rest")
 SUBJECT_CUES = ("stated", "ignore")
@@ -42,15 +43,17 @@ class Profile:
         grammar = self._checked(read_grammar, grammars, self.dictionaries)
         if grammar is not None:
             self._faults += self._pattern_faults(grammar)
+        usual, ignored = self._rows(structure.usual), self._rows(self.settings.ignore)
         if self._faults:
             raise ProfileError(self._faults)
         self.usual = UsualSubjects(
             self.dictionaries.get(structure.subjects or "", Dictionary("", ())),
             [self.dictionaries[name] for name in structure.topics],
-            [row for p in manifest.paths(structure.usual) for row in split_rows(p, read_text(p))],
+            usual,
             manifest.language,
         )
-        ignored = manifest.paths(self.settings.ignore)
+        self.fingerprint = self._fingerprint()
+        """Changes when any of the profile's files does."""
         self.lexicon = Lexicon(
             manifest.language,
             self.dictionaries,
@@ -58,7 +61,7 @@ class Profile:
             patterns=[pattern for pattern, _ in self._patterns()],
             phrases={name: kind.pattern for name, kind in types.items() if kind.pattern},
             proper=[name for name, kind in types.items() if kind.proper],
-            ignored=[c for p in ignored for row in split_rows(p, read_text(p)) for c in row.cells],
+            ignored=[phrase for row in ignored for phrase in row.cells],
         )
 
     @classmethod
@@ -70,9 +73,10 @@ class Profile:
         """Another process loads the profile for itself."""
         return Profile.load, (self.manifest.reference,)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes when any of the profile's files does."""
+    def _rows(self, files: Files) -> list[Row]:
+        return [row for path in self.manifest.paths(files) for row in read_rows(path, self._faults)]
+
+    def _fingerprint(self) -> str:
         settings = self.settings
         lists = [kind.dictionary for kind in settings.types.values()]
         lists += [settings.grammars, settings.ignore, settings.structure.usual]
@@ -109,3 +113,8 @@ class Profile:
             for rule in grammar.get(name, ()):
                 if values and rule.value and rule.value not in values:
                     yield InputError(rule.path, unknown("value", rule.value, values), rule.line)
+        if (dates := self.settings.header.date) in grammar:
+            names = {name.partition("-")[0] for name in grammar}
+            if missing := [part for part in DATE_PARTS if part not in names]:
+                cause = f"header.date: <{dates}> needs patterns named {', '.join(missing)}"
+                yield self.manifest.fault(cause)

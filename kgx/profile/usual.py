@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from kgx.errors import ProfileError, unknown
-from kgx.lexicon.dictionary import Dictionary, Row
+from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.language import Language
+from kgx.lexicon.rows import Row
 
 ANY = "*"
 

@@ -82,12 +82,15 @@ class Mapper:
         for name, value in relation.attributes.items():
             if value:
                 lines.append(f"{terms.of_property(name)} {terms.concept(name, value)}")
-        quote, start, end, rule, _ = relation.evidence[0]
+        evidence = relation.evidence[0]
+        start, end = evidence.start, evidence.end
         selector = f"<{document}#char={start},{end}>"
-        yield " ;\n  ".join([*lines, f"kgx:rule {literal(rule)}", f"kgx:evidence {selector}"])
+        yield " ;\n  ".join(
+            [*lines, f"kgx:rule {literal(evidence.rule)}", f"kgx:evidence {selector}"]
+        )
         yield (
             f"{selector} a oa:TextQuoteSelector, oa:TextPositionSelector ;\n"
-            f"  oa:exact {literal(quote)} ; {_position(start, end)}"
+            f"  oa:exact {literal(evidence.quote)} ; {_position(start, end)}"
         )
 
 

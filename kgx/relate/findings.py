@@ -59,7 +59,7 @@ def gather(
 
 
 def _labelled(mentions: Iterable[Mention], label: str) -> tuple[Mention, ...]:
-    relabelled = {m if m.label == label else m._replace(label=label) for m in mentions}
+    relabelled = {m if m.label == label else m.standing_for(label) for m in mentions}
     return tuple(sorted(relabelled, key=_FIRST))
 
 

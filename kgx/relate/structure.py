@@ -174,7 +174,7 @@ class _Reader:
             for others in (heading, own, topics) if len(group) > 1 else ():
                 precise = [t.label for t in others if t.label in group and t.label != name.label]
                 if precise:
-                    meant += [name._replace(label=label) for label in dict.fromkeys(precise)]
+                    meant += [name.standing_for(label) for label in dict.fromkeys(precise)]
                     break
             else:
                 meant.append(name)

@@ -154,7 +154,7 @@ class SubjectFinder:
         if topic in section.names and around.rule == "heading":
             return around
         if subject := self._usual.only_subject(topic.label):
-            return Subjects((topic._replace(type=self._type, label=subject),), "usual subject")
+            return Subjects((topic.standing_for(subject, self._type),), "usual subject")
         return _NOBODY
 
     def _fitting(self, topic: Mention, subjects: Iterable[Mention]) -> tuple[Mention, ...]:

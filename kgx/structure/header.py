@@ -17,6 +17,7 @@ from kgx.lexicon.grammar import LONGEST_MATCH
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Document, Header, Mention
 from kgx.profile import Profile
+from kgx.profile.profile import DATE_PARTS
 
 T = TypeVar("T", bound=Hashable)
 
@@ -25,7 +26,7 @@ TOP = 120
 _PROMINENT = {"sure": 6, "likely": 4, "ignore": 0}
 _ELSEWHERE = {"sure": 2, "likely": 1}
 _PLAIN = 3
-_MARGINS_READ = 12
+_MARGINS_READ = 8
 _CENTURY_PIVOT = 45
 
 
@@ -95,7 +96,7 @@ def _as_of(region: Mention, merged: bool, profile: Profile) -> list[Mention]:
     concepts = profile.dictionaries[region.type].concepts
     groups = [c.label for c in concepts.values() if region.label in c.children]
     labels = groups if merged else concepts[region.label].children
-    return [region._replace(label=label) for label in labels] or [region]
+    return [region.standing_for(label) for label in labels] or [region]
 
 
 def iso_date(text: str) -> str | None:
@@ -127,7 +128,7 @@ def _given_date(document: Document, profile: Profile) -> str | None:
 
 def _date(match: Match, pattern: Automaton, tokens: Tokens) -> str | None:
     """The date that the parts named year, month and day make, if there is such a day."""
-    parts = [pattern.part(tokens.symbols, match, name) for name in ("year", "month", "day")]
+    parts = [pattern.part(tokens.symbols, match, name) for name in DATE_PARTS]
     try:
         year, month, day = (int(p.value or tokens.quote(p.first, p.first + 1)) for p in parts if p)
         if year < 100:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kgx.lexicon import tokens as shape
 from kgx.lexicon.tokens import Tokens
@@ -17,7 +18,7 @@ _IN_BRACKETS = re.compile(r"\([^)]*")
 _LONGEST = 40
 
 
-class Heading(NamedTuple):
+class Heading(Struct):
     subjects: tuple[Mention, ...]
     topics: tuple[Mention, ...]
     run_in: bool

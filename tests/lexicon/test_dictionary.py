@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgx.errors import KgxError, ProfileError
-from kgx.lexicon.dictionary import Dictionary, split_rows
+from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.language import Language
+from kgx.lexicon.rows import read_rows
 from kgx.model import Concept
 
 FRENCH = Language("fr", endings=(("s", ""),))
@@ -172,7 +173,8 @@ def test_all_faults_come_at_once(load):
 @pytest.mark.parametrize("separator", ":;,\t")
 def test_lists_of_usual_subjects_may_come_from_a_spreadsheet(tmp_path, separator):
     rows = [["rouille", "blé", "orge"], ["limace", "*"]]
-    assert [row.cells for row in split_rows(tmp_path, sheet(separator, rows=rows))] == rows
+    (path := tmp_path / "hosts.csv").write_text(sheet(separator, rows=rows), encoding="utf-8")
+    assert [row.cells for row in read_rows(path, [])] == rows
 
 
 PIECES = st.sampled_from(

@@ -77,6 +77,7 @@ def found(profile, text):
         ("T. aestivum", "blé"),
         ("blés durs", "blé dur"),
         ("blé d’hiver", "blé d'hiver"),
+        ("BLÉ\nD'HIVER", "blé d'hiver"),
         ("maïs", "maïs"),
         ("poireaux", "poireau"),
         ("choux fleurs", "chou-fleur"),
@@ -201,3 +202,13 @@ def test_names_match_as_by_brute_force(labels, words):
     lexicon = Lexicon(Language(), {"x": dictionary}, {})
     mentions = lexicon.find(lexicon.tokenize(Document("", " ".join(words))))
     assert [(mention.label, mention.start) for mention in mentions] == expected
+
+
+@pytest.mark.parametrize("text", ["du blé🌾 et 🌽maïs", "le blé\u2060，maïs"])
+def test_pictograms_and_wide_signs_end_a_word(profile, text):
+    assert found(profile, text) == [("blé", "blé"), ("maïs", "maïs")]
+
+
+def test_long_numbers_in_names_are_told_apart(tiny):
+    (tiny / "pests.txt").write_text("strain 12345:L:\n")
+    assert found(tiny, "strain 99999, strain 12345") == [("strain 12345", "strain 12345")]

@@ -167,3 +167,23 @@ def test_any_value_gives_a_working_profile_or_a_message(write, line, value):
         assert str(folder) in str(error)
     else:
         assert mentions[0].label == "van"
+
+
+def test_a_missing_list_comes_with_the_other_faults(tiny):
+    path = tiny / "profile.toml"
+    path.write_text('ignore = "lost.txt"\n' + path.read_text())
+    (tiny / "pests.txt").write_text("aphid:L:\nslug:X:\n")
+    with pytest.raises(kgx.ProfileError) as error:
+        kgx.Profile.load(tiny)
+    assert [fault.path.rpartition("/")[2] for fault in error.value.faults] == [
+        "pests.txt",
+        "lost.txt",
+    ]
+
+
+def test_a_date_pattern_needs_its_parts(tiny):
+    path = tiny / "profile.toml"
+    path.write_text(f'grammars = "g.txt"\n{path.read_text()}[header]\ndate = "when"\n')
+    (tiny / "g.txt").write_text("day = 1..31\nwhen = <day>\n")
+    with pytest.raises(kgx.ProfileError, match="needs patterns named year, month"):
+        kgx.Profile.load(tiny)
