@@ -73,6 +73,8 @@ class Language:
     """Articles, prepositions and conjunctions: a line that ends in one goes on."""
     abbreviations: frozenset[str] = frozenset()
     """Words after which a full stop does not end the sentence."""
+    conjunctions: frozenset[str] = frozenset()
+    """Words after which a name may leave out the words that it shares with the one before."""
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""

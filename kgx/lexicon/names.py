@@ -15,8 +15,8 @@ from kgx.model import Concept, Mention
 
 LATIN = "la"
 _WIDTH = 4
+_LONGEST_TAIL = 6
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
-_NEW_LINE = shape.LINE + shape.PARAGRAPH
 _CAPITALS = shape.UPPER + shape.UPPER_LINK
 _SMALL = shape.LOWER + shape.LINK
 
@@ -41,6 +41,8 @@ class NameMatcher:
         """The names of the `proper` types need a capital. `ignored` phrases hide their names."""
         self._ordinary = vocabulary.language.ordinary
         self._doubtful = set(map(vocabulary.learn, self._ordinary))
+        self._conjunctions = set(map(vocabulary.learn, vocabulary.language.conjunctions))
+        self._known: dict[str, _Name] = {}
         self._automaton = ahocorasick.Automaton()
         self.spellings: dict[str, list[str]] = defaultdict(list)
         """For each type, the symbols of all its names."""
@@ -48,9 +50,10 @@ class NameMatcher:
         names: list[tuple[str, Concept | None]] = [*_names(concepts)]
         for name, concept in [*names, *((phrase, None) for phrase in ignored)]:
             symbols = vocabulary.learn(name)
-            if (key := _spelled_out(symbols)) not in self._automaton:
+            if symbols not in self._known:
                 is_proper = concept is not None and concept.type in proper
-                self._automaton.add_word(key, _Name(len(symbols), concept, is_proper))
+                self._known[symbols] = known = _Name(len(symbols), concept, is_proper)
+                self._automaton.add_word(_spelled_out(symbols), known)
             if concept:
                 self.spellings[concept.type].append(symbols)
         self._automaton.make_automaton()
@@ -71,7 +74,25 @@ class NameMatcher:
                 free = stop
                 if concept := name.concept:
                     mentions.append(tokens.mention(concept.type, concept.label, first, stop))
+                    head = tokens.symbols[first : stop - 1]
+                    while head and (more := self._elided(tokens, head, free, concept)):
+                        mentions.append(more)
+                        free = more.stop
         return mentions
+
+    def _elided(self, tokens: Tokens, head: str, at: int, before: Concept) -> Mention | None:
+        """A name that shares its first words with the one before: "type A or B"."""
+        if tokens.symbols[at] not in self._conjunctions:
+            return None
+        for stop in range(min(at + 1 + _LONGEST_TAIL, tokens.count), at + 1, -1):
+            tail = tokens.symbols[at + 1 : stop]
+            if tail in self._known and self._known[tail].concept is not None:
+                return None
+            for length in range(len(head), 0, -1):
+                name = self._known.get(head[:length] + tail)
+                if name and name.concept and name.concept is not before:
+                    return tokens.mention(name.concept.type, name.concept.label, at + 1, stop)
+        return None
 
     def _stands(self, name: _Name, tokens: Tokens, first: int, stop: int) -> bool:
         if name.proper:
@@ -107,7 +128,7 @@ def _names(concepts: list[Concept]) -> Iterator[tuple[str, Concept]]:
 def _starts_afresh(tokens: Tokens, at: int) -> bool:
     """Whether a token begins a sentence under a heading, and does not go on with a name."""
     return (
-        tokens.gaps[at] in _NEW_LINE
+        tokens.gaps[at] in shape.NEW_LINE
         and tokens.shapes[at : at + 2].lstrip(shape.INITIAL)[:1] not in _CAPITALS
         and tokens.shapes[at] in shape.CAPITAL + shape.CAPITAL_LINK + shape.INITIAL
         and tokens.shapes[at - 1] != shape.LINK
@@ -116,8 +137,8 @@ def _starts_afresh(tokens: Tokens, at: int) -> bool:
 
 def _is_title(tokens: Tokens, at: int) -> bool:
     """Whether a word is set as a title: alone on its line, or in capitals but not amid them."""
-    opens = tokens.gaps[at] in _NEW_LINE
-    closes = tokens.gaps[at + 1] in _NEW_LINE or at + 1 == tokens.count
+    opens = tokens.gaps[at] in shape.NEW_LINE
+    closes = tokens.gaps[at + 1] in shape.NEW_LINE or at + 1 == tokens.count
     before, word, after = tokens.shapes[at - 1], tokens.shapes[at], tokens.shapes[at + 1]
     if word != shape.UPPER:
         alone = closes and after not in _SMALL

@@ -21,6 +21,7 @@ _SURROGATES = range(0xD800, 0xE000)
 
 # A token's code is three characters: its symbol, the gap before it, and its shape.
 GLUED, SPACE, LINE, PARAGRAPH = "_ \n¶"
+NEW_LINE = LINE + PARAGRAPH
 LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUVI0"
 STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
 LETTERS = LOWER + LINK + CAPITAL + CAPITAL_LINK + UPPER + UPPER_LINK + INITIAL
@@ -35,10 +36,11 @@ _SIGNS = (
     | {":": COLON, "(": OPENING, ")": CLOSING}
 )
 # Over the codes of a text, three characters a token. Each ends on the first token of a sentence.
-_AFTER_STOP = re.compile(r"\.(?<![Il]..\.). (?=[ALUVI0-])")  # Not an initial or an abbreviation.
+# A full stop does not end an initial, an abbreviation, or the number of a section.
+_AFTER_STOP = re.compile(r"\.(?<![Il]..\.)(?<![\n¶]0..\.). (?=[ALUVI0-])")
 _AT_NEW_LINE = re.compile(
     r"""[\n¶](?: (?<=\..\n)(?=[^al])             # after a full stop
-              | (?<=[^lLV,(].\n)(?=[ALUVI-])    # a capital or a bullet starts the line
+              | (?<=[^lLV,(].\n)(?=[ALUVI-]|0._\.(?:._0)?.[ ][ALUV])  # a capital, bullet or number
               | (?<=[^l,].¶)(?=[^al]) | (?<=[^al,].¶)  # a blank line, unless the sentence goes on
         )""",
     re.VERBOSE,

@@ -52,6 +52,7 @@ class LanguageSettings(_Table, frozen=True):
     ordinary: str = ""
     linking: str = ""
     abbreviations: str = ""
+    conjunctions: str = ""
 
 
 class EntityType(_Table, frozen=True):
@@ -153,7 +154,10 @@ class Manifest:
         # Endings and invariable words are compared once a word has lost its accents.
         endings = tuple((_plain(old), _plain(new)) for old, new in table.endings)
         lists = table.accented, table.ordinary, table.linking, table.abbreviations
-        sets = (frozenset(lower(s).split()) for s in (_plain(table.invariable), *lists))
+        sets = (
+            frozenset(lower(s).split())
+            for s in (_plain(table.invariable), *lists, table.conjunctions)
+        )
         return Language(table.code, endings, *sets)
 
     def fault(self, cause: str) -> InputError:

@@ -18,11 +18,14 @@ T = TypeVar("T")
 
 DATE_PARTS = ("year", "month", "day")
 HEADER_VALUES = ("sure", "likely", "ignore")
-OPENINGS = ("title", "heading", "skip-sentence", "skip-paragraph", "skip-section", "skip-rest")
+OPENINGS = (
+    *("title", "general", "heading", "subheading", "background", "note"),
+    *("skip-sentence", "skip-paragraph", "skip-section", "skip-rest"),
+)
 SUBJECT_CUES = ("stated", "ignore")
 STATUS_CUES = (
-    *("seen", "sign", "absent", "negation", "hypothesis", "warning", "background"),
-    *("pause", "break", "ignore"),
+    *("seen", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
+    *("background", "year", "other", "pause", "break", "ignore"),
 )
 
 

@@ -7,14 +7,14 @@ from operator import attrgetter
 from msgspec import Struct
 
 from kgx.lexicon.tokens import BULLET, Tokens
-from kgx.model import STATUSES, Evidence, Mention, Relation
+from kgx.model import Evidence, Mention, Relation
 from kgx.profile import Profile, RelationType
-from kgx.relate.status import Clause
+from kgx.relate.status import STATUS, Clause
 
 _LONGEST_QUOTE = 90
 """In tokens. Tables and text without punctuation make endless sentences."""
 _FIRST = attrgetter("first")
-_RANKS = {status: 2 * rank for rank, status in enumerate(STATUSES)}
+_VERDICT = attrgetter("clause.verdict")
 
 Pair = tuple[str, str, str]
 """A relation's type, and the labels of its two roles."""
@@ -26,6 +26,8 @@ class Finding(Struct, gc=False):
     subject: Mention
     object: Mention
     rule: str
+    headed: tuple[bool, bool]
+    """Whether a heading names the subject, and the object."""
     sentence: int
     clause: Clause
     details: Sequence[Mention]
@@ -48,26 +50,19 @@ def gather(
         for role, filler in kind.details.items():
             details = {m for finding in group for m in finding.details if m.type == filler}
             roles[role] = tuple(sorted(details, key=_FIRST))
-        default = _RANKS[kind.default_status] + 1
-        group = sorted(group, key=lambda finding: _rank(finding.clause, default))
-        attributes: dict[str, str | None] = {
-            "status": group[0].clause.status or kind.default_status
-        }
+        group = sorted(group, key=_VERDICT)
+        verdict = group[0].clause.verdict
+        attributes: dict[str, str | None] = {"status": STATUS.get(verdict, kind.default_status)}
+        support = [f for f in group if f.clause.verdict == verdict or f.details]
         for attribute in kind.attributes:
-            attributes[attribute] = grades[attribute].best(group)
-        yield Relation(name, roles, attributes, quotes.evidence(group))
+            attributes[attribute], givers = grades[attribute].best(group)
+            support += givers
+        yield Relation(name, roles, attributes, quotes.evidence(support))
 
 
 def _labelled(mentions: Iterable[Mention], label: str) -> tuple[Mention, ...]:
     relabelled = {m if m.label == label else m.standing_for(label) for m in mentions}
     return tuple(sorted(relabelled, key=_FIRST))
-
-
-def _rank(clause: Clause, default: int) -> int:
-    """The passage that decides comes first: by status, then a statement before a mere sign."""
-    if not clause.status or not clause.cue:
-        return default
-    return _RANKS[clause.status] + (clause.cue.value == "sign")
 
 
 class Grades:
@@ -81,13 +76,20 @@ class Grades:
         self._starts = [match.first for match in self._matches]
         self.sentences = set(map(tokens.sentence_of, self._starts))
 
-    def best(self, findings: Iterable[Finding]) -> str | None:
-        starts, found = self._starts, []
-        for clause in (f.clause for f in findings if f.sentence in self.sentences):
-            stop = clause.stop if clause.factual or not clause.cue else clause.cue.first
-            found += self._matches[bisect_left(starts, clause.first) : bisect_left(starts, stop)]
-        given = {match.value for match in found}
-        return next((value for value in self._values if value in given), None)
+    def best(self, findings: Iterable[Finding]) -> tuple[str | None, list[Finding]]:
+        """The value that wins among some findings, and those that give it."""
+        givers: dict[str | None, list[Finding]] = {}
+        for finding in findings:
+            if finding.sentence in self.sentences:
+                clause = finding.clause
+                low, high = (
+                    bisect_left(self._starts, at) for at in (clause.first, clause.facts_end)
+                )
+                for match in self._matches[low:high]:
+                    givers.setdefault(match.value, []).append(finding)
+        return next(
+            ((value, givers[value]) for value in self._values if value in givers), (None, [])
+        )
 
 
 class _Quotes:

@@ -1,78 +1,173 @@
 """What each clause of a sentence asserts: present, absent, expected, mentioned or nothing.
 
 The profile's grammar supplies the cues. A negation, a hypothesis or a background cue holds to the
-end of its clause.
+end of its clause. The verdicts depend only on the order of the cues, so they are remembered.
 """
 
 from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
-from kgx.lexicon.automaton import Automaton, Match
-from kgx.lexicon.tokens import Tokens
+from kgx.lexicon.automaton import Match
 from kgx.model import Mention, Status
+from kgx.profile import Profile
+from kgx.structure import Outline
+
+_VALUE = attrgetter("value")
+_MOST_CUES = 200
+"""A sentence with more is a table or a list, and only its start is read."""
+
+
+class Verdict(IntEnum):
+    """The first of these that any clause gives is the relation's."""
+
+    SEEN = 0
+    DENIED = 1
+    HINTED = 2
+    """A trace is named, but nothing says that it was found. A denial outweighs that."""
+    FORESEEN = 3
+    BACKGROUND = 4
+    NONE = 5
+
+
+STATUS: dict[Verdict, Status] = {
+    Verdict.SEEN: "present",
+    Verdict.DENIED: "absent",
+    Verdict.HINTED: "present",
+    Verdict.FORESEEN: "expected",
+    Verdict.BACKGROUND: "mentioned",
+}
 
 
 class Clause(Struct, gc=False):
     first: int
     stop: int
-    status: Status | None
+    verdict: Verdict
     cue: Match | None
-    """The cue that decided the status."""
-    factual: bool = True
-    """False in a hypothesis or in background."""
+    """The cue that decided."""
+    facts_end: int
+    """The token at which a hypothesis or background takes over; `stop` if none does."""
 
 
-def clauses(
-    tokens: Tokens, sentence: int, names: Sequence[Mention], cues: Automaton | None
-) -> list[Clause]:
-    """`names` are the sentence's mentions: a word inside one of them is no cue."""
-    first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
-    found = cues.scan(tokens.symbols, first, stop) if cues else []
-    for name in names:
-        found = [cue for cue in found if cue.first < name.first or cue.stop > name.stop]
-    clauses: list[Clause] = []
-    pending: list[Match] = []
-    for cue in found:
-        if cue.value == "break" or (cue.value == "pause" and pending and _is_complete(pending)):
-            clauses.append(_clause(first, cue.first, pending, names))
-            first, pending = cue.first, []
-        elif cue.value != "pause" and cue.value != "ignore":
-            pending.append(cue)
-    clauses.append(_clause(first, stop, pending, names))
-    return clauses
+class ClauseReader:
+    def __init__(self, outline: Outline, profile: Profile) -> None:
+        self._outline, self._tokens = outline, outline.tokens
+        self._cues = profile.lexicon.patterns.get(profile.settings.structure.status_cues or "")
+        self._year = (outline.header.date or "")[:4]
+        self._elsewhere = _other_regions(outline, profile)
+
+    def read(self, sentence: int, names: Sequence[Mention] = ()) -> list[Clause]:
+        """`names` are the sentence's names: a word inside one of them is no cue."""
+        tokens = self._tokens
+        first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+        if sentence in self._outline.background or sentence in self._elsewhere:
+            return [Clause(first, stop, Verdict.BACKGROUND, None, first)]
+        cues = self._cues.scan(tokens.symbols, first, stop)[:_MOST_CUES] if self._cues else []
+        for name in names:
+            cues = [cue for cue in cues if cue.first < name.first or cue.stop > name.stop]
+        if not cues:
+            return [Clause(first, stop, Verdict.NONE, None, stop)]
+        kinds = tuple(map(_VALUE, cues))
+        if "year" in kinds or (names and "negation" in kinds):
+            kinds = tuple(self._in_context(cue, names) for cue in cues)
+        clauses = []
+        for end, verdict, deciding, supposed in _judge(kinds):
+            last = stop if end is None else cues[end].first
+            cue = None if deciding is None else cues[deciding]
+            facts_end = last if supposed is None else cues[supposed].first
+            clauses.append(Clause(first, last, verdict, cue, facts_end))
+            first = last
+        return clauses
+
+    def _in_context(self, cue: Match, names: Sequence[Mention]) -> str | None:
+        if cue.value == "year":
+            is_past = self._tokens.quote(cue.stop - 1, cue.stop) < self._year
+            return "past" if is_past else "ignore"
+        if cue.value == "negation" and any(0 <= name.first - cue.stop <= 1 for name in names):
+            return "denial"
+        return cue.value
 
 
-def _is_complete(cues: Sequence[Match]) -> bool:
+def _other_regions(outline: Outline, profile: Profile) -> set[int]:
+    """The sentences that name only regions which the document does not cover."""
+    if not (covered := outline.header.regions):
+        return set()
+    kind = covered[0].type
+    members = profile.dictionaries[kind].members
+    labels = {region.label for region in covered}
+    own = {label for group in members.values() if group & labels for label in group}
+    named = [(s, m.label) for s, found in outline.mentions.items() for m in found if m.type == kind]
+    return {s for s, _ in named} - {s for s, label in named if label in own}
+
+
+_Kinds = tuple[str | None, ...]
+
+
+@lru_cache(20_000)
+def _judge(kinds: _Kinds) -> list[tuple[int | None, Verdict, int | None, int | None]]:
+    """For each clause: the cue that ends it, its verdict, and the cues that `_verdict` finds."""
+    clauses = []
+    pending: dict[str | None, int] = {}  # The first cue of each kind, in order.
+    for index, kind in enumerate(kinds):
+        if kind == "break" or (kind == "pause" and _is_complete(pending)):
+            clauses.append((index, *_verdict(pending)))
+            pending = {}
+        else:
+            pending.setdefault(kind, index)
+    return [*clauses, (None, *_verdict(pending))]
+
+
+def _is_complete(kinds: dict[str | None, int]) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
-    kinds = [cue.value for cue in cues]
     if "hypothesis" in kinds or "background" in kinds:
         return False
-    return "seen" in kinds or "absent" in kinds or ("negation" in kinds and "sign" in kinds)
+    qualified = "negation" in kinds or "denial" in kinds or "extent" in kinds
+    return "seen" in kinds or "absent" in kinds or ("sign" in kinds and qualified)
 
 
-def _clause(first: int, stop: int, cues: Sequence[Match], names: Sequence[Mention]) -> Clause:
-    negation = sign = warning = None
-    for cue in cues:
-        match cue.value:
+def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | None]:
+    """A clause's verdict, the cue that decides it, and the first cue that leaves the facts."""
+    if "past" in cues:
+        return Verdict.BACKGROUND, cues["past"], min(cues.values())
+    supposed = min((cues[k] for k in ("hypothesis", "background") if k in cues), default=None)
+    negation = sign = extent = warning = None
+    for kind, index in cues.items():
+        match kind:
+            case "seen" if negation is not None:
+                return Verdict.DENIED, negation, supposed
             case "seen":
-                return Clause(first, stop, "absent" if negation else "present", negation or cue)
+                return Verdict.SEEN, index, supposed
             case "absent":
-                return Clause(first, stop, "present" if negation else "absent", cue)
-            case "background":
-                return Clause(first, stop, "mentioned", cue, factual=False)
-            case "hypothesis":
-                return Clause(first, stop, "expected", cue, factual=False)
-            case "negation":
-                negation = negation or cue
-            case "sign" if negation and not warning:
-                return Clause(first, stop, "absent", negation)
-            case "sign":
-                sign = sign or cue
+                return Verdict.DENIED if negation is None else Verdict.HINTED, index, supposed
+            case "background" | "hypothesis":
+                if sign is not None and extent is not None and kind == "background":
+                    break
+                return (
+                    Verdict.FORESEEN if kind == "hypothesis" else Verdict.BACKGROUND,
+                    index,
+                    index,
+                )
+            case "other":
+                if sign is None and extent is None:
+                    return Verdict.NONE, None, supposed
+                break
+            case "denial" if warning is None:
+                return Verdict.DENIED, index, supposed
+            case "negation" if negation is None:
+                negation = index
+            case "sign" if negation is not None and warning is None:
+                return Verdict.DENIED, negation, supposed
+            case "sign" if warning is None:
+                sign = index
+            case "extent" if warning is None and negation is None:
+                extent = index
             case "warning":
-                warning = warning or cue
-    if warning and not (sign and sign.first < warning.first and not negation):
-        return Clause(first, stop, "expected", warning)
-    if negation and any(0 <= name.first - negation.stop <= 1 for name in names):
-        return Clause(first, stop, "absent", negation)
-    return Clause(first, stop, "present" if sign else None, sign)
+                warning = index
+    if sign is not None and extent is not None:
+        return Verdict.SEEN, min(sign, extent), supposed
+    if (hint := extent if sign is None else sign) is not None and negation is None:
+        return Verdict.HINTED, hint, supposed
+    return Verdict.NONE if warning is None else Verdict.FORESEEN, warning, supposed

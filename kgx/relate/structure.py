@@ -7,13 +7,15 @@ heading and a topic's heading is about both, even if it names neither.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from kgx.lexicon.tokens import STOP
+from kgx.lexicon.tokens import CLOSING, OPENING, STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
 from kgx.relate.findings import Finding, Grades, Pair, gather
-from kgx.relate.status import Clause, clauses
+from kgx.relate.precision import most_precise
+from kgx.relate.status import Clause, ClauseReader, Verdict
 from kgx.relate.subjects import SubjectFinder, Subjects
 from kgx.structure import Outline
 
@@ -27,10 +29,15 @@ _LONGEST_LIST = 40
 
 class _Findings(list[Finding]):
     is_settled = False
-    """Once a pair is stated to be present, no other sentence can change its status."""
+    """Once a pair has been seen, no other sentence can change its status."""
 
 
-_Link = tuple[_Findings, Mention, Mention, str]
+class _Link(Struct, gc=False):
+    findings: _Findings
+    subject: Mention
+    object: Mention
+    rule: str
+    headed: tuple[bool, bool]
 
 
 def relate(
@@ -39,7 +46,7 @@ def relate(
     grades = {name: Grades(name, outline.tokens, profile) for name in profile.settings.attributes}
     graded = {sentence for grade in grades.values() for sentence in grade.sentences}
     findings = _Reader(outline, types, graded, profile).read()
-    return gather(_made_precise(findings, profile), outline.tokens, types, grades)
+    return gather(most_precise(findings, profile), outline.tokens, types, grades)
 
 
 class _Reader:
@@ -50,78 +57,68 @@ class _Reader:
         graded: set[int],
         profile: Profile,
     ) -> None:
-        self._graded = graded
-        settings = profile.settings.structure
-        self._outline, self._topic_types = outline, settings.topics
-        self._members = profile.usual.members
-        self._listed = profile.dictionaries
-        self._cues = profile.lexicon.patterns.get(settings.status_cues or "")
+        self._outline, self._graded = outline, graded
+        self._topic_types = profile.settings.structure.topics
+        self._members, self._listed = profile.usual.members, profile.dictionaries
+        self._clauses = ClauseReader(outline, profile).read
         self._subjects = SubjectFinder(outline, profile)
-        captions = (sentence for sentence, kind in outline.layout.items() if kind == "caption")
+        captions = (s for s, mark in outline.layout.items() if mark.kind == "caption")
         self._unread = outline.avoided.union(filter(self._is_legend, captions))
         self._findings: dict[Pair, _Findings] = defaultdict(_Findings)
         self._relations: dict[str, list[str]] = {}
         """The names of the relations, by the type of their second role."""
         for name, kind in types.items():
             self._relations.setdefault(list(kind.roles.values())[1], []).append(name)
+        self._section = Section((), 0, 0)
+        self._heading: list[Mention] = []
 
     def read(self) -> Mapping[Pair, list[Finding]]:
         for index, section in enumerate(self._outline.sections):
             subjects = self._subjects.along(index)
-            for child in section.children:
-                self._read_section(child, subjects)
+            for self._section in section.children:
+                names = [m for m in self._section.names if m.type in self._topic_types]
+                self._heading = self._meant(self._without_examples(names), (), ())
+                self._read_section(subjects)
         return self._findings
 
-    def _read_section(self, section: Section, subjects: dict[int, Subjects]) -> None:
-        outline = self._outline
-        heading = [name for name in section.names if name.type in self._topic_types]
+    def _read_section(self, subjects: dict[int, Subjects]) -> None:
+        outline, section, heading = self._outline, self._section, self._heading
         reach = _HEADING_REACH if heading else _NAME_REACH
         topics, last_named = heading, section.first
         around: Subjects | None = None
         links: list[_Link] | None = None
         for sentence in range(section.first, section.stop):
-            if sentence in self._unread:
+            mentions = outline.mentions.get(sentence)
+            if not (topics or mentions) or sentence in self._unread:
                 continue
             if topics is not heading and outline.starts_paragraph(sentence):
                 topics, links = heading, None
             elif sentence - last_named > reach:
                 topics, links = [], []
-            around = subjects.get(sentence, around)
-            if around is None:
-                continue
-            if mentions := outline.mentions.get(sentence):
-                own = self._read_sentence(sentence, mentions, topics, heading, section, around)
-                links = None
-                if own:
+            if mentions:
+                around, links = subjects[sentence], None
+                if own := self._read_sentence(sentence, mentions, topics, around):
                     last_named = sentence
                     # Under a heading, a topic that is not one of its own is named in passing.
                     topics = (self._under(own, heading) or heading) if heading else own
-            elif topics:
+            elif around and topics:
                 if links is None:
-                    links = self._links(topics, sentence, section, around)
-                if sentence not in self._graded and all(link[0].is_settled for link in links):
-                    continue
-                for clause in clauses(outline.tokens, sentence, (), self._cues):
-                    if clause.status:
-                        _note(links, sentence, clause, ())
+                    links = self._links(topics, sentence, around)
+                if sentence in self._graded or not all(k.findings.is_settled for k in links):
+                    for clause in self._clauses(sentence):
+                        if clause.cue or sentence in self._graded:
+                            _note(links, sentence, clause, ())
 
     def _read_sentence(
-        self,
-        sentence: int,
-        mentions: list[Mention],
-        topics: list[Mention],
-        heading: list[Mention],
-        section: Section,
-        around: Subjects,
+        self, sentence: int, mentions: list[Mention], topics: list[Mention], around: Subjects
     ) -> list[Mention]:
         """Note what each clause says. Return the last topics that the sentence names."""
         named: list[Mention] = []
         mentions = mentions[:_LONGEST_LIST]
         if not topics and not any(m.type in self._relations for m in mentions):
             return named
-        names = [m for m in mentions if m.type in self._listed]
         before = None
-        for clause in clauses(self._outline.tokens, sentence, names, self._cues):
+        for clause in self._clauses(sentence, [m for m in mentions if m.type in self._listed]):
             own, objects, details = [], [], []
             for mention in mentions:
                 if not clause.first <= mention.first < clause.stop:
@@ -130,28 +127,27 @@ class _Reader:
                     own.append(mention)
                 elif mention.type in self._relations:
                     objects.append(mention)
-                elif clause.factual:
+                elif mention.first < clause.facts_end and mention.type not in self._listed:
                     details.append(mention)
             if own:
-                topics = named = self._meant(own, topics, heading)
-                if before and not clause.status:  # The clause goes on with a list.
-                    clause = replace(before, first=clause.first, stop=clause.stop)
-            if own or clause.status or details:
+                topics = named = self._meant(self._without_examples(own), topics, self._heading)
+                if before and not clause.cue:  # The clause goes on with a list.
+                    clause = replace(clause, verdict=before.verdict, cue=before.cue)
+            if own or clause.cue or details:
                 objects += topics
-            _note(self._links(objects, sentence, section, around), sentence, clause, details)
+            _note(self._links(objects, sentence, around), sentence, clause, details)
             before = clause
         return named
 
-    def _links(
-        self, objects: Sequence[Mention], sentence: int, section: Section, around: Subjects
-    ) -> list[_Link]:
+    def _links(self, objects: Sequence[Mention], sentence: int, around: Subjects) -> list[_Link]:
         links = []
         for mention in objects:
-            subjects, rule = self._subjects.of(sentence, section, around, mention)
+            subjects, rule = self._subjects.of(sentence, self._section, around, mention)
+            headed = rule == "heading", mention in self._heading
             for name in self._relations.get(mention.type, ()):
                 for subject in subjects:
                     findings = self._findings[name, subject.label, mention.label]
-                    links.append((findings, subject, mention, rule))
+                    links.append(_Link(findings, subject, mention, rule, headed))
         return links
 
     def _is_legend(self, sentence: int) -> bool:
@@ -164,6 +160,17 @@ class _Reader:
     def _under(self, topics: Sequence[Mention], heading: Sequence[Mention]) -> list[Mention]:
         return [t for t in topics if any(t.label in self._members[h.label] for h in heading)]
 
+    def _without_examples(self, names: list[Mention]) -> list[Mention]:
+        """Several of its members in brackets after a general name only illustrate it."""
+        shapes = self._outline.tokens.shapes
+        for name in names[:-2]:
+            if shapes[name.stop] == OPENING:
+                end = shapes.find(CLOSING, name.stop, names[-1].stop) % (names[-1].stop + 1)
+                inside = [other for other in names if name.stop < other.first < end]
+                if len({other.label for other in self._under(inside, [name])} - {name.label}) > 1:
+                    names = [other for other in names if other not in inside]
+        return names
+
     def _meant(
         self, own: Sequence[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
     ) -> list[Mention]:
@@ -174,7 +181,7 @@ class _Reader:
             for others in (heading, own, topics) if len(group) > 1 else ():
                 precise = [t.label for t in others if t.label in group and t.label != name.label]
                 if precise:
-                    meant += [name.standing_for(label) for label in dict.fromkeys(precise)]
+                    meant += map(name.standing_for, dict.fromkeys(precise))
                     break
             else:
                 meant.append(name)
@@ -184,27 +191,10 @@ class _Reader:
 def _note(
     links: Sequence[_Link], sentence: int, clause: Clause, details: Sequence[Mention]
 ) -> None:
-    for findings, subject, mention, rule in links:
-        findings.append(Finding(subject, mention, rule, sentence, clause, details))
-        if clause.status == "present" and clause.cue and clause.cue.value == "seen":
-            findings.is_settled = True
-
-
-def _made_precise(
-    findings: Mapping[Pair, list[Finding]], profile: Profile
-) -> dict[Pair, list[Finding]]:
-    """Give a general name the label that it must have for its subject."""
-    usual = profile.usual
-    labels = defaultdict(set)
-    for (_, subject, label), group in findings.items():
-        if group:
-            labels[subject].add(label)
-    merged: dict[Pair, list[Finding]] = {}
-    for (name, subject, label), group in findings.items():
-        if not group:
-            continue
-        if group[0].object.type in profile.settings.structure.topics:
-            narrower = (usual.members[label] & labels[subject]) - {label}
-            label = usual.narrow(min(narrower) if len(narrower) == 1 else label, subject)
-        merged.setdefault((name, subject, label), []).extend(group)
-    return merged
+    for link in links:
+        finding = Finding(
+            link.subject, link.object, link.rule, link.headed, sentence, clause, details
+        )
+        link.findings.append(finding)
+        if clause.verdict is Verdict.SEEN:
+            link.findings.is_settled = True

@@ -16,8 +16,13 @@ from kgx.structure import Outline
 
 # Costs along a path.
 _SWITCH = 2.0
-_AWAY_FROM_HEADING = 0.1
-_UNUSUAL_TOPIC = 2.5
+_RETURN = 1.0
+"""To go back to the heading's subjects."""
+_AWAY = 0.1
+"""For each sentence away from them."""
+_AWAY_FROM_MARKED = 1.0
+"""The same where the layout marks the heading: such a text is seldom out of order."""
+_UNUSUAL_TOPIC = 3.3
 _UNUSUAL_HEADING = 5.0
 _NAMED = -0.8
 _MOST_CANDIDATES = 16
@@ -84,28 +89,28 @@ class SubjectFinder:
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
         for state in (home, *(Subjects(s.names, "context") for s in nearby), *self._frequent):
-            if state.names:
+            if state is home or not any(self._covers(s, home.names) for s in state.names):
                 states.setdefault(state.labels, state)
+        states.pop(frozenset(), None)
         if not states:
             return dict.fromkeys(sentences, _NOBODY)
-        path = self._best_path(sentences, list(states.values()), headed=bool(home.names))
+        away = _AWAY_FROM_MARKED if section.names and section.first in outline.layout else _AWAY
+        path = self._best_path(sentences, list(states.values()), away, headed=bool(home.names))
         return dict(zip(reversed(sentences), path, strict=True))
 
     def _best_path(
-        self, sentences: Sequence[int], states: Sequence[Subjects], headed: bool
+        self, sentences: Sequence[int], states: Sequence[Subjects], away: float, headed: bool
     ) -> list[Subjects]:
         """The states of the cheapest path, last first. Earlier states win ties."""
         totals = [0.0] + [_SWITCH / 2 if headed else 0.0] * (len(states) - 1)
-        away = [_AWAY_FROM_HEADING + s / 1000 if s else 0.0 for s in range(len(states))]
+        stays = [away + s / 1000 if s else 0.0 for s in range(len(states))]
+        moves = [_RETURN if headed else _SWITCH] + [_SWITCH] * (len(states) - 1)
         origins = []
         for sentence in sentences:
             cheapest = min(totals)
             best = totals.index(cheapest)
-            origins.append([s if t <= cheapest + _SWITCH else best for s, t in enumerate(totals)])
-            ceiling = cheapest + _SWITCH
-            totals = [
-                (t if t < ceiling else ceiling) + a for t, a in zip(totals, away, strict=True)
-            ]
+            origins.append([s if t <= cheapest + moves[s] else best for s, t in enumerate(totals)])
+            totals = [min(t, cheapest + moves[s]) + stays[s] for s, t in enumerate(totals)]
             if sentence in self._choosy or sentence in self._named:
                 costs = (self._cost(sentence, state) for state in states)
                 totals = list(map(add, totals, costs))
@@ -161,6 +166,10 @@ class SubjectFinder:
         if topic.type not in self._topic_types or not self._usual.is_choosy(topic.label):
             return tuple(subjects)
         return tuple([s for s in subjects if self._usual.fits(topic.label, s.label)])
+
+    def _covers(self, group: Mention, names: Iterable[Mention]) -> bool:
+        """A wider group fits more topics, but that is no reason to prefer it."""
+        return any(n.label != group.label and n.label in self._members[group.label] for n in names)
 
     def _related(self, one: Mention, other: Mention) -> bool:
         return one.label in self._members[other.label] or other.label in self._members[one.label]

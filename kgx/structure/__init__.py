@@ -1,5 +1,30 @@
 """A document's architecture: its header, its headings and sections, and what to avoid."""
 
-from kgx.structure.outline import Outline, segment
+from collections.abc import Sequence
+
+from kgx.lexicon.tokens import Tokens
+from kgx.model import Mention
+from kgx.profile import Profile
+from kgx.structure.header import read_header
+from kgx.structure.outline import Outline
+from kgx.structure.passages import read_passages
+from kgx.structure.sections import nest
 
 __all__ = ["Outline", "segment"]
+
+
+def segment(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Outline:
+    by_sentence: dict[int, list[Mention]] = {}
+    for mention in mentions:
+        by_sentence.setdefault(tokens.sentence_of(mention.first), []).append(mention)
+    layout = {}
+    for mark, first, stop in tokens.marks:
+        sentence = tokens.sentence_of(first)
+        while tokens.sentences[sentence] < stop:
+            layout[sentence] = mark
+            sentence += 1
+    outline = Outline(tokens, read_header(tokens, mentions, profile), by_sentence, layout)
+    read_passages(outline, profile)
+    if subjects := profile.settings.structure.subjects:
+        outline.sections = nest(outline, profile.dictionaries[subjects].members)
+    return outline

@@ -4,25 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from msgspec import Struct
-
 from kgx.lexicon import tokens as shape
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
+from kgx.profile.manifest import StructureSettings
+from kgx.structure.outline import CAPITALS, Heading, Outline
 
-_NEW_LINE = shape.LINE + shape.PARAGRAPH
 _CONTENT = shape.LOWER + shape.CAPITAL + shape.UPPER
 _SMALL = shape.LOWER + shape.LINK
 _CAPITALISED = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK
 _IN_BRACKETS = re.compile(r"\([^)]*")
+# In tokens.
 _LONGEST = 40
-
-
-class Heading(Struct):
-    subjects: tuple[Mention, ...]
-    topics: tuple[Mention, ...]
-    run_in: bool
-    """Whether the text goes on in the heading's own line."""
+_LONGEST_UNNAMED = 12
+_LATEST_NAME = 6
 
 
 def first_words(tokens: Tokens) -> list[int]:
@@ -42,60 +37,65 @@ def _first_word(tokens: Tokens, first: int, stop: int) -> int:
     return at
 
 
-def read_heading(
-    tokens: Tokens,
-    sentence: int,
-    lead: int,
-    subjects: Sequence[Mention],
-    topics: Sequence[Mention],
-    layout: str | None,
-) -> Heading | None:
-    """The heading that a sentence is or starts with.
+def is_title(tokens: Tokens, lead: int, stop: int) -> bool:
+    """Whether some words are short, start with a capital and do not end in a full stop."""
+    if not 0 < stop - lead <= _LONGEST_UNNAMED:
+        return False
+    return tokens.shapes[lead] not in _SMALL and tokens.shapes[stop - 1] != shape.STOP
 
-    `lead` is the sentence's first word, and `layout` the kind of its mark.
-    """
-    first, stop = tokens.sentences[sentence : sentence + 2]
-    if tokens.gaps[first] not in _NEW_LINE or layout == "row":
+
+def read_heading(
+    outline: Outline, sentence: int, lead: int, settings: StructureSettings
+) -> Heading | None:
+    """The heading with names that a sentence is or starts with. `lead` is its first word."""
+    tokens, mark = outline.tokens, outline.layout.get(sentence)
+    shapes, layout = tokens.shapes, mark.kind if mark else None
+    first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+    if tokens.gaps[first] not in shape.NEW_LINE or layout == "row":
         return None
-    marked = layout == "heading"
-    listed = shape.BULLET in tokens.shapes[first:lead]
-    if lead == stop or not (marked or listed or tokens.shapes[lead] not in _SMALL):
+    if layout != "heading" and shapes[lead] in _SMALL and shape.BULLET not in shapes[first:lead]:
         return None
-    names = sorted([*subjects, *topics], key=lambda mention: mention.first)
-    end = _title_end(tokens, names, lead, stop)
-    names = [name for name in names if name.stop <= end]
-    if not names or not (marked or end - lead <= _LONGEST or names[0].first == lead):
+    mentions = outline.mentions.get(sentence, ())
+    found = [m for m in mentions if m.type == settings.subjects or m.type in settings.topics]
+    if not found or (layout != "heading" and found[0].first - lead > _LATEST_NAME):
+        return None
+    end = _title_end(tokens, found, lead, stop)
+    names = [name for name in found if name.stop <= end]
+    if not names:
         return None
     spare = _spare_words(tokens, names, lead, end)
-    opens = names[0].first == lead and tokens.shapes[lead] not in _SMALL
-    is_subject = names[0] in subjects
+    opens = names[0].first == lead and shapes[lead] not in _SMALL
+    is_subject = names[0].type == settings.subjects
     if layout == "caption":
-        is_title = opens and not spare
-    elif marked:
-        is_title = spare <= (3 if is_subject else 8)
-    elif shape.STOP in tokens.shapes[max(end - 1, names[-1].stop) : end]:
-        is_title = False
+        fits = opens and not spare
+    elif layout == "heading":
+        fits = spare <= (3 if is_subject else 8)
+    elif shapes[end - 1] == shape.STOP or (shapes[lead] == shape.CAPITAL_LINK and spare):
+        fits = False
     else:
-        is_title = spare <= ((2 if opens else 1) if is_subject else (3 if opens else 1))
-    if not is_title or end - lead > _LONGEST:
-        if layout == "caption" or not opens or (is_subject and tokens.shapes[lead] != shape.UPPER):
+        fits = spare <= ((2 if opens else 1) if is_subject else (3 if opens else 1))
+    if not fits or end - lead > _LONGEST:
+        if layout == "caption" or not opens or (is_subject and shapes[lead] != shape.UPPER):
             return None
         names = names[:1]
         end = names[0].stop
-    return Heading(
-        tuple(name for name in names if name in subjects),
-        tuple(name for name in names if name in topics),
-        run_in=end + 1 < stop,
-    )
+    level = mark.level if mark else CAPITALS * (shapes[lead] == shape.UPPER)
+    subjects = tuple(name for name in names if name.type == settings.subjects)
+    topics = tuple(name for name in names if name.type != settings.subjects)
+    return Heading(subjects, topics, end + 1 < stop, level)
 
 
 def _title_end(tokens: Tokens, names: Sequence[Mention], lead: int, stop: int) -> int:
-    """A title ends at a colon, or with a first line that is one name and nothing else."""
+    """A title ends with a first line that is one name, or at a colon unless only names follow."""
     name = names[0]
-    if name.first == lead and name.stop < stop and tokens.gaps[name.stop] in _NEW_LINE:
+    if name.first == lead and name.stop < stop and tokens.gaps[name.stop] in shape.NEW_LINE:
         return name.stop
     colon = tokens.shapes.find(shape.COLON, lead, stop)
-    return stop if colon < 0 else colon
+    if colon < 0:
+        return stop
+    after = [name for name in names if name.first > colon]
+    lists = after and after[0].first == colon + 1 and not _spare_words(tokens, after, colon, stop)
+    return stop if lists and tokens.shapes[stop - 1] != shape.STOP else colon
 
 
 def _spare_words(tokens: Tokens, names: Sequence[Mention], lead: int, end: int) -> int:
