@@ -17,6 +17,8 @@ from kgx.profile import Profile
 from kgx.structure import Outline
 
 _VALUE = attrgetter("value")
+_BESIDE_A_NAME = {"negation": (1, -1, "denial"), "sign": (3, 2, "its sign"), "extent": (2, 3, "its extent")}
+"""How many tokens a cue may stand before and after a name to bear on it, and what it then is."""
 _MOST_CUES = 200
 """A sentence with more is a table or a list, and only its start is read."""
 
@@ -27,7 +29,7 @@ class Verdict(IntEnum):
     SEEN = 0
     DENIED = 1
     HINTED = 2
-    """A trace is named, but nothing says that it was found. A denial outweighs that."""
+    """A trace or an extent stands beside the name, and no more. A denial outweighs that."""
     FORESEEN = 3
     BACKGROUND = 4
     NONE = 5
@@ -56,6 +58,7 @@ class ClauseReader:
     def __init__(self, outline: Outline, profile: Profile) -> None:
         self._outline, self._tokens = outline, outline.tokens
         self._cues = profile.lexicon.patterns.get(profile.settings.structure.status_cues or "")
+        self._topic_types = profile.settings.structure.topics
         self._year = (outline.header.date or "")[:4]
         self._elsewhere = _other_regions(outline, profile)
 
@@ -71,8 +74,9 @@ class ClauseReader:
         if not cues:
             return [Clause(first, stop, Verdict.NONE, None, stop)]
         kinds = tuple(map(_VALUE, cues))
-        if "year" in kinds or (names and "negation" in kinds):
-            kinds = tuple(self._in_context(cue, names) for cue in cues)
+        topics = [name for name in names if name.type in self._topic_types]
+        if topics or "year" in kinds:
+            kinds = tuple([self._in_context(cue, topics) for cue in cues])
         clauses = []
         for end, verdict, deciding, supposed in _judge(kinds):
             last = stop if end is None else cues[end].first
@@ -82,13 +86,18 @@ class ClauseReader:
             first = last
         return clauses
 
-    def _in_context(self, cue: Match, names: Sequence[Mention]) -> str | None:
-        if cue.value == "year":
+    def _in_context(self, cue: Match, topics: Sequence[Mention]) -> str | None:
+        """A cue's kind, given the document's year and the names beside the cue."""
+        kind = cue.value
+        if kind == "year":
             is_past = self._tokens.quote(cue.stop - 1, cue.stop) < self._year
             return "past" if is_past else "ignore"
-        if cue.value == "negation" and any(0 <= name.first - cue.stop <= 1 for name in names):
-            return "denial"
-        return cue.value
+        if kind in _BESIDE_A_NAME:
+            before, after, beside = _BESIDE_A_NAME[kind]
+            for name in topics:
+                if 0 <= name.first - cue.stop <= before or 0 <= cue.first - name.stop <= after:
+                    return beside
+        return kind
 
 
 def _other_regions(outline: Outline, profile: Profile) -> set[int]:
@@ -124,8 +133,8 @@ def _is_complete(kinds: dict[str | None, int]) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
     if "hypothesis" in kinds or "background" in kinds:
         return False
-    qualified = "negation" in kinds or "denial" in kinds or "extent" in kinds
-    return "seen" in kinds or "absent" in kinds or ("sign" in kinds and qualified)
+    qualified = "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
+    return not kinds.keys().isdisjoint(("seen", "absent", "other")) or (qualified and ("sign" in kinds or "its sign" in kinds))
 
 
 def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | None]:
@@ -158,16 +167,17 @@ def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | No
                 return Verdict.DENIED, index, supposed
             case "negation" if negation is None:
                 negation = index
-            case "sign" if negation is not None and warning is None:
+            case "sign" | "its sign" if negation is not None and warning is None:
                 return Verdict.DENIED, negation, supposed
-            case "sign" if warning is None:
+            case "sign" | "its sign" if warning is None:
                 sign = index
-            case "extent" if warning is None and negation is None:
+            case "extent" | "its extent" if warning is None and negation is None:
                 extent = index
             case "warning":
                 warning = index
     if sign is not None and extent is not None:
         return Verdict.SEEN, min(sign, extent), supposed
-    if (hint := extent if sign is None else sign) is not None and negation is None:
-        return Verdict.HINTED, hint, supposed
+    for hint in (cues.get("its sign"), cues.get("its extent")):
+        if hint is not None and negation is None and (warning is None or hint < warning):
+            return Verdict.HINTED, hint, supposed
     return Verdict.NONE if warning is None else Verdict.FORESEEN, warning, supposed

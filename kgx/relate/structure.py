@@ -175,7 +175,7 @@ class _Reader:
         self, own: Sequence[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
     ) -> list[Mention]:
         """A general name stands for the precise ones that the passage is about."""
-        meant = []
+        meant: list[Mention] = []
         for name in own:
             group = self._members[name.label]
             for others in (heading, own, topics) if len(group) > 1 else ():
