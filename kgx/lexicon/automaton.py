@@ -99,12 +99,12 @@ class Automaton:
             if first >= limit:
                 limit = ends[bisect_right(ends, first)]
             stop = limit if limit - first < LONGEST_MATCH else first + LONGEST_MATCH
-            at, line = first, -1
-            while state is not None:
+            end = at = first + 1
+            line = state.line
+            while at < stop and (state := state[symbols[at]]) is not None:
                 at += 1
                 if state.line >= 0:
                     end, line = at, state.line
-                state = state[symbols[at]] if at < stop else None
             if line < 0:
                 continue
             _, value, is_plain = lines[line]

@@ -144,6 +144,7 @@ class Tokens:
         """The first token of each sentence, then `count`."""
 
     def _sentences(self, codes: str) -> list[int]:
+        codes = codes[:1] + PARAGRAPH + codes[2:]
         found = [*_AFTER_STOP.finditer(codes), *_AT_NEW_LINE.finditer(codes)]
         starts = {match.end() // 3 for match in found}
         for mark, first, stop in self.marks:

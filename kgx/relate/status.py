@@ -17,7 +17,11 @@ from kgx.profile import Profile
 from kgx.structure import Outline
 
 _VALUE = attrgetter("value")
-_BESIDE_A_NAME = {"negation": (1, -1, "denial"), "sign": (3, 2, "its sign"), "extent": (2, 3, "its extent")}
+_BESIDE_A_NAME = {
+    "negation": (1, -1, "denial"),
+    "sign": (3, 2, "its sign"),
+    "extent": (2, 3, "its extent"),
+}
 """How many tokens a cue may stand before and after a name to bear on it, and what it then is."""
 _MOST_CUES = 200
 """A sentence with more is a table or a list, and only its start is read."""
@@ -133,8 +137,12 @@ def _is_complete(kinds: dict[str | None, int]) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
     if "hypothesis" in kinds or "background" in kinds:
         return False
-    qualified = "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
-    return not kinds.keys().isdisjoint(("seen", "absent", "other")) or (qualified and ("sign" in kinds or "its sign" in kinds))
+    qualified = (
+        "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
+    )
+    return not kinds.keys().isdisjoint(("seen", "absent", "other")) or (
+        qualified and ("sign" in kinds or "its sign" in kinds)
+    )
 
 
 def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | None]:

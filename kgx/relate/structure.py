@@ -25,6 +25,7 @@ _NAME_REACH = 2
 """The same for a topic with no heading, within its paragraph."""
 _LONGEST_LIST = 40
 """The most names in one sentence that are related. More make an index, not a statement."""
+_UNREAD = Clause(0, 0, Verdict.NONE, None, 0)
 
 
 class _Findings(list[Finding]):
@@ -114,11 +115,23 @@ class _Reader:
     ) -> list[Mention]:
         """Note what each clause says. Return the last topics that the sentence names."""
         named: list[Mention] = []
+        linked: list[Mention] = []
+        links: list[_Link] = []
         mentions = mentions[:_LONGEST_LIST]
-        if not topics and not any(m.type in self._relations for m in mentions):
+        names = [m for m in mentions if m.type in self._listed]
+        if len(names) == len(mentions) and sentence not in self._graded:
+            # With no detail or grade to place, clauses matter only to a pair that is not settled.
+            own = [m for m in names if m.type in self._relations]
+            named = own and self._meant(self._without_examples(own), topics, self._heading)
+            linked = named or topics
+            links = self._links(linked, sentence, around)
+            if all(link.findings.is_settled for link in links):
+                _note(links if own else (), sentence, _UNREAD, ())
+                return named
+        elif not topics and not any(m.type in self._relations for m in mentions):
             return named
         before = None
-        for clause in self._clauses(sentence, [m for m in mentions if m.type in self._listed]):
+        for clause in self._clauses(sentence, names):
             own, objects, details = [], [], []
             for mention in mentions:
                 if not clause.first <= mention.first < clause.stop:
@@ -135,7 +148,9 @@ class _Reader:
                     clause = replace(clause, verdict=before.verdict, cue=before.cue)
             if own or clause.cue or details:
                 objects += topics
-            _note(self._links(objects, sentence, around), sentence, clause, details)
+            if objects != linked:
+                links, linked = self._links(objects, sentence, around), objects
+            _note(links, sentence, clause, details)
             before = clause
         return named
 

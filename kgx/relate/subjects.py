@@ -84,7 +84,8 @@ class SubjectFinder:
         section = sections[index]
         sentences = [s for s in range(section.first, section.stop) if s in outline.mentions]
         home = Subjects(section.names, "heading") if section.names else self._title
-        if home.names and all(self._cost(s, home) < _UNUSUAL_TOPIC + _NAMED for s in sentences):
+        choosy = {t.label: t for s in sentences for t in self._choosy.get(s, ())}
+        if home.names and all(self._fitting(topic, home.names) for topic in choosy.values()):
             return dict.fromkeys(sentences, home)
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
@@ -140,6 +141,8 @@ class SubjectFinder:
                 one_a_label(n for n in section.names if n.type == self._type), "heading"
             )
         fitting = self._fitting(topic, around.names)
+        if not named and fitting and fitting == around.names:
+            return around
         chosen: list[Mention] = []
         for name in named:
             narrower = [s for s in around.names if s.label in self._members[name.label]]

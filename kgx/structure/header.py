@@ -58,6 +58,8 @@ def _elect(tokens: Tokens, pattern: Automaton, value: Callable[[Match], T | None
     count((match for match in top if match.origin < TOP), _PROMINENT, _PLAIN)
     margins = [span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP]
     for first, stop in margins[:_MARGINS_READ]:
+        if len(votes) == 1 and votes.total() > 2 * _PROMINENT["sure"]:
+            break
         count(pattern.scan(tokens.symbols, first, stop), _PROMINENT, _PLAIN)
     if max(votes.values(), default=0) <= _PLAIN:
         count(pattern.scan(tokens.symbols, TOP, tokens.count), _ELSEWHERE, 0)
