@@ -6,12 +6,14 @@ places where a match could start.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from kgx.lexicon.grammar import LONGEST_MATCH
 from kgx.lexicon.network import KEPT, Network, Part
+from kgx.lexicon.tokens import Tokens
 
 _MOST_REMEMBERED = 50_000
 _START = re.Match.start
@@ -29,30 +31,18 @@ class Match(Struct, gc=False):
     line: int
 
 
-class _State(dict[str, "_State | None"]):
-    """A deterministic state: maps a symbol to the next state, or to None."""
+# A deterministic state maps a symbol's code to the next state or None, as far as it is known, and
+# _LINE to the first line that ends there, or -1. A plain dict is what Python looks up fastest.
+_State = dict[int, Any]
+_LINE, _MOVES = 0x10, 0x11  # No symbol has these codes.
 
-    __slots__ = ("among", "automaton", "line", "words")
 
-    def __init__(self, automaton: "Automaton", nodes: Iterable[int]) -> None:
-        network = automaton.network
-        reached = network.closure(nodes)
-        self.automaton = automaton
-        self.words = [words for n in reached if (words := network.nodes[n].words)]
-        self.among = [among for n in reached if (among := network.nodes[n].among)]
-        first = min(reached, default=len(network.lines))
-        self.line = first if first < len(network.lines) else -1
-        """The first line that ends here, or -1."""
+class _Moves(NamedTuple):
+    words: list[dict[str, int]]
+    among: list[tuple[Container[int], int]]
 
-    def __missing__(self, symbol: str) -> "_State | None":
-        targets = [words[symbol] for words in self.words if symbol in words]
-        if self.among:
-            targets += [target for codes, target in self.among if ord(symbol) in codes]
-        self[symbol] = state = self.automaton.state(frozenset(targets)) if targets else None
-        return state
-
-    def first_symbols(self) -> list[str] | None:
-        """What it reads, as members of a character class. None if that is nearly anything."""
+    def symbols(self) -> list[str] | None:
+        """What they read, as members of a character class. None if that is nearly anything."""
         members = [symbol for words in self.words for symbol in words]
         for codes, _ in self.among:
             if not isinstance(codes, range) or not codes.start:
@@ -69,57 +59,76 @@ class Automaton:
         self._states: dict[frozenset[int], _State] = {}
         self._results: dict[str, tuple[int, int, str | None]] = {}
         self._parts: dict[str, list[Part]] = {}
-        self._start = _State(self, [line.entry for line in network.lines])
+        self._start = self._state([line.entry for line in network.lines])
         self._trigger = re.compile(self._trigger_pattern())
 
-    def state(self, nodes: frozenset[int]) -> _State:
+    def _state(self, nodes: Iterable[int]) -> _State:
         if len(self._states) > _MOST_REMEMBERED:
             self._states.clear()
-            self._start.clear()
-        if nodes not in self._states:
-            self._states[nodes] = _State(self, nodes)
-        return self._states[nodes]
+            self._start = self._state([line.entry for line in self.network.lines])
+        if (key := frozenset(nodes)) not in self._states:
+            numbers = self.network.closure(key)
+            reached = list(map(self.network.nodes.__getitem__, numbers))
+            moves = _Moves(
+                [n.words for n in reached if n.words], [n.among for n in reached if n.among]
+            )
+            line = min(numbers) if min(numbers) < len(self.network.lines) else -1
+            self._states[key] = {_LINE: line, _MOVES: moves}
+        return self._states[key]
 
-    def scan(self, symbols: str, first: int, stop: int, ends: Sequence[int] = ()) -> list[Match]:
+    def _follow(self, state: _State, code: int) -> _State | None:
+        moves, symbol = state[_MOVES], chr(code)
+        targets = [words[symbol] for words in moves.words if symbol in words]
+        targets += [target for codes, target in moves.among if code in codes]
+        state[code] = following = self._state(targets) if targets else None
+        return following
+
+    def scan(self, tokens: Tokens, first: int, stop: int, ends: Sequence[int] = ()) -> list[Match]:
         """The matches between two tokens. None runs past one of the sorted `ends`."""
-        starts = map(_START, self._trigger.finditer(symbols, first, stop))
-        return self.matches_at(symbols, starts, ends or (stop,))
+        starts = map(_START, self._trigger.finditer(tokens.symbols, first, stop))
+        return self.matches_at(tokens, starts, ends or (stop,))
 
-    def matches_at(self, symbols: str, starts: Iterable[int], ends: Sequence[int]) -> list[Match]:
+    def matches_at(self, tokens: Tokens, starts: Iterable[int], ends: Sequence[int]) -> list[Match]:
         """The longest match at each start, in order, but for those inside an earlier result.
 
         Of matches of one length, the earliest line's is taken.
         """
         matches = []
-        initial, lines = self._start, self.network.lines
+        codes, initial, lines = tokens.codes, self._start, self.network.lines
         free = limit = 0
         for first in starts:
-            if first < free or (state := initial[symbols[first]]) is None:
+            if first < free:
                 continue
             if first >= limit:
                 limit = ends[bisect_right(ends, first)]
             stop = limit if limit - first < LONGEST_MATCH else first + LONGEST_MATCH
-            end = at = first + 1
-            line = state.line
-            while at < stop and (state := state[symbols[at]]) is not None:
+            state: Any = initial
+            at, line = first, -1
+            while at < stop:
+                try:
+                    state = state[codes[at]]
+                except KeyError:
+                    state = self._follow(state, codes[at])
+                if state is None:
+                    break
                 at += 1
-                if state.line >= 0:
-                    end, line = at, state.line
+                if state[_LINE] >= 0:
+                    end, line = at, state[_LINE]
             if line < 0:
                 continue
-            _, value, is_plain = lines[line]
-            if is_plain:
+            value = lines[line].value
+            if lines[line].is_plain:
                 matches.append(Match(first, free := end, value, first, end, line))
             else:
-                run = symbols[first:end]
+                run = tokens.symbols[first:end]
                 low, high, inner = self._results.get(run) or self._result(line, run)
                 free = first + high
                 matches.append(Match(first + low, free, value or inner, first, end, line))
         return matches
 
-    def part(self, symbols: str, match: Match, name: str) -> Part | None:
+    def part(self, tokens: Tokens, match: Match, name: str) -> Part | None:
         """The last match of `<name>` or `<name-…>` inside a match."""
-        for part in reversed(self._parts_of(match.line, symbols[match.origin : match.end])):
+        for part in reversed(self._parts_of(match.line, tokens.symbols[match.origin : match.end])):
             if part.name.partition("-")[0] == name:
                 return part._replace(first=match.origin + part.first, stop=match.origin + part.stop)
         return None
@@ -141,20 +150,23 @@ class Automaton:
 
     def _trigger_pattern(self) -> str:
         """Matches a symbol that can start a match, if it may stand alone or the next one fits."""
-        start = self._start
-        if (firsts := start.first_symbols()) is None:
+        start: _Moves = self._start[_MOVES]
+        if (firsts := start.symbols()) is None:
             return "(?s)."
-        moves = [move for words in start.words for move in words.items()]
-        moves += zip(firsts[len(moves) :], (target for _, target in start.among), strict=True)
-        alone, seconds = set(), set()
-        for member, target in moves:
-            state = self.state(frozenset([target]))
-            following = None if state.line >= 0 else state.first_symbols()
-            if following is None:
-                alone.add(member)
+        targets = [target for words in start.words for target in words.values()]
+        targets += [target for _, target in start.among]
+        alone: list[str] = []
+        groups: dict[bool, tuple[list[str], list[str]]] = {}  # Tables are full of numbers.
+        for member, target in zip(firsts, targets, strict=True):
+            state = self._state([target])
+            if state[_LINE] >= 0 or (following := state[_MOVES].symbols()) is None:
+                alone.append(member)
             else:
-                seconds.update(following)
-        return f"{_one_of(firsts)}(?:(?<={_one_of(alone)})|(?={_one_of(seconds)}))"
+                members, seconds = groups.setdefault(len(member) > 1, ([], []))
+                members.append(member)
+                seconds += following
+        pairs = "".join(f"|(?<={_one_of(a)})(?={_one_of(b)})" for a, b in groups.values())
+        return f"{_one_of(firsts)}(?:(?<={_one_of(alone)}){pairs})"
 
 
 def _one_of(members: Iterable[str]) -> str:

@@ -78,8 +78,8 @@ class Language:
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""
-        word = lower(word)
-        if len(word) >= 9 and _OVERPRINTED.fullmatch(word):
+        word = word.lower() if word.isascii() else lower(word)
+        if len(word) >= 9 and word[0] == word[1] and _OVERPRINTED.fullmatch(word):
             word = word[::3]  # Fake bold type prints each letter three times.
         if word in self.accented:
             return next(form for form in _prefixes(word) if form in self.accented)

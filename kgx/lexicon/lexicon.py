@@ -50,7 +50,7 @@ class Lexicon:
         tokens.keep_whole(mentions)
         for kind, pattern in self._phrases.items():
             automaton = self.patterns[pattern]
-            for match in automaton.scan(tokens.symbols, 0, tokens.count, tokens.sentences):
+            for match in automaton.scan(tokens, 0, tokens.count, tokens.sentences):
                 if match.value != "ignore":
                     label = match.value or _label(tokens.quote(match.first, match.stop))
                     mentions.append(tokens.mention(kind, label, match.first, match.stop))

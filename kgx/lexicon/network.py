@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from kgx.errors import InputError, ProfileError
 from kgx.lexicon import grammar as g
 from kgx.lexicon.tokens import LARGEST_NUMBER, ZERO, Vocabulary
@@ -22,7 +24,7 @@ class Part(NamedTuple):
     stop: int
 
 
-class Line(NamedTuple):
+class Line(Struct):
     """One line of the rule. The node with its number is the end of its matches."""
 
     entry: int
@@ -133,7 +135,7 @@ class Network:
             case g.Words(text):
                 return self._tree([self._vocabulary.learn(text)], then)
             case g.Range(low, high):
-                return self._among(range(ZERO + low, ZERO + high + 1), then)
+                return self._among(self._vocabulary.learn_numbers(low, high), then)
             case g.Choice(options, kept=True):
                 return self._tagged(KEPT, None, g.Choice(options), then)
             case g.Choice(options):

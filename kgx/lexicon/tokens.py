@@ -13,7 +13,7 @@ from itertools import accumulate
 from kgx.lexicon.language import GAPS, HYPHEN_GAP, LETTER, SOFT_HYPHEN, Language, lower, pieces
 from kgx.model import Document, Mention
 
-# Symbols. A number is its own symbol up to LARGEST_NUMBER; known words come after it.
+# Symbols. Numbers count from ZERO, and known words come after them.
 OTHER_WORD, OTHER_SIGN = "\x01", "\x02"
 ZERO, LARGEST_NUMBER = 0x100, 10_000
 _FIRST_WORD = 0x3000
@@ -26,7 +26,6 @@ LOWER, LINK, CAPITAL, CAPITAL_LINK, UPPER, UPPER_LINK, INITIAL, NUMBER = "alALUV
 STOP, COLON, COMMA, BULLET, OPENING, CLOSING, SIGN = ".:,-()?"
 LETTERS = LOWER + LINK + CAPITAL + CAPITAL_LINK + UPPER + UPPER_LINK + INITIAL
 NOT_LETTERS = NUMBER + STOP + COLON + COMMA + BULLET + OPENING + CLOSING + SIGN
-_UNKNOWN = dict.fromkeys(LETTERS, OTHER_WORD) | {NUMBER: chr(ZERO + LARGEST_NUMBER)}
 _END = OTHER_SIGN + PARAGRAPH + SIGN
 """Follows the last token, so that looking one token ahead is always safe."""
 _SIGNS = (
@@ -47,6 +46,7 @@ _AT_NEW_LINE = re.compile(
 )
 
 _IS_WORD = re.compile(LETTER).match
+_IS_SMALL_NUMBER = re.compile("[0-9]{1,4}").fullmatch
 _GLYPH_CODE = re.compile(r"\(cid:\d{1,5}\)")
 _LINE_END = r"[ \t]*+\r?\n\s{0,20}+"
 _BROKEN_WORD = re.compile(rf"[-\xad\u2010](?<={LETTER}.){_LINE_END}(?=({LETTER}{{1,40}}))")
@@ -62,12 +62,21 @@ class Vocabulary(dict[str, str]):
     def __init__(self, language: Language) -> None:
         self.language = language
         self._symbols: dict[str, str] = {}
+        self._bounds = [0]
+        """Numbers that no pattern or name tells apart share the symbol of the lowest."""
         self.word_codes = {ord(OTHER_WORD)}
         """The code points of the symbols that stand for words, not numbers or signs."""
 
     def learn(self, name: str) -> str:
         """The symbols of a name, giving new ones to its unknown words."""
-        return "".join(self._known(stem) or self._add(stem) for stem in self.language.key(name))
+        symbols = self._symbols
+        return "".join([symbols.get(stem) or self._add(stem) for stem in self.language.key(name)])
+
+    def learn_numbers(self, low: int, high: int) -> range:
+        """The code points of the numbers from `low` to `high`."""
+        self.clear()
+        self._bounds = sorted({*self._bounds, low, high + 1})
+        return range(ZERO + low, ZERO + high + 1)
 
     def knows(self, word: str) -> bool:
         return self.language.stem(word) in self._symbols
@@ -77,25 +86,25 @@ class Vocabulary(dict[str, str]):
         code = _FIRST_WORD + len(self._symbols)
         if code >= _SURROGATES.start:
             code += len(_SURROGATES)
-        if _IS_WORD(stem):
+        if _IS_SMALL_NUMBER(stem):
+            code = self.learn_numbers(int(stem), int(stem)).start
+        elif _IS_WORD(stem):
             self.word_codes.add(code)
         return self._symbols.setdefault(stem, chr(code))
-
-    def _known(self, stem: str) -> str | None:
-        if len(stem) <= 4 and stem.isascii() and stem.isdigit():
-            return chr(ZERO + int(stem))
-        return self._symbols.get(stem)
 
     def __missing__(self, piece: str) -> str:
         if len(self) > _REMEMBERED_PIECES:
             self.clear()
         word = piece.lstrip(GAPS)
-        if (spaced := f" {word}") == piece:
-            shape = self._shape(word)
-            symbol = self._known(self.language.stem(word))
-            code = (symbol or _UNKNOWN.get(shape, OTHER_SIGN)) + SPACE + shape
-        else:
+        if (spaced := f" {word}") != piece:
             code = self[spaced].replace(SPACE, _gap(piece.removesuffix(word)))
+        elif (shape := self._shape(word)) != NUMBER:
+            unknown = OTHER_WORD if shape in LETTERS else OTHER_SIGN
+            code = self._symbols.get(self.language.stem(word), unknown) + SPACE + shape
+        else:
+            value = int(word) if _IS_SMALL_NUMBER(word) else LARGEST_NUMBER
+            lowest = self._bounds[bisect_right(self._bounds, value) - 1]
+            code = self._symbols.get(word, chr(ZERO + lowest)) + SPACE + NUMBER
         self[piece] = code
         return code
 
@@ -105,7 +114,7 @@ class Vocabulary(dict[str, str]):
                 return NUMBER
             pictogram = word > "\u2100" and unicodedata.category(word) in ("So", "Co", "Sm")
             return _SIGNS.get(word, BULLET if pictogram else SIGN)
-        plain = lower(word)
+        plain = word.lower()
         link = plain in self.language.linking or plain in self.language.abbreviations
         if not word[0].isupper():
             return LINK if link else LOWER
@@ -131,16 +140,18 @@ class Tokens:
         self.repaired = _repair(document.text, vocabulary)
         self._pieces = pieces(self.repaired)
         self.count = len(self._pieces)
-        codes = "".join(map(vocabulary.__getitem__, self._pieces)) + _END
-        self.symbols = codes[0::3]
-        self.gaps = PARAGRAPH + codes[4::3]
-        self.shapes = codes[2::3]
+        coded = "".join(map(vocabulary.__getitem__, self._pieces)) + _END
+        self.symbols = coded[0::3]
+        self.codes = memoryview(self.symbols.encode("utf-32")).cast("I").tolist()[1:]
+        """The symbols as numbers."""
+        self.gaps = PARAGRAPH + coded[4::3]
+        self.shapes = coded[2::3]
         self._bounds = list(accumulate(map(len, self._pieces), initial=0))
         self.marks = [
             (mark, self.index(mark.start), self.index(mark.end)) for mark in document.marks
         ]
         """Each mark, with its first token and the one after its last."""
-        self.sentences = self._sentences(codes)
+        self.sentences = self._sentences(coded)
         """The first token of each sentence, then `count`."""
 
     def _sentences(self, codes: str) -> list[int]:

@@ -72,7 +72,7 @@ class Grades:
         attribute = profile.settings.attributes[name]
         pattern = profile.lexicon.patterns[attribute.pattern]
         self._values = attribute.values
-        self._matches = pattern.scan(tokens.symbols, 0, tokens.count, tokens.sentences)
+        self._matches = pattern.scan(tokens, 0, tokens.count, tokens.sentences)
         self._starts = [match.first for match in self._matches]
         self.sentences = set(map(tokens.sentence_of, self._starts))
 

@@ -72,7 +72,7 @@ class ClauseReader:
         first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
         if sentence in self._outline.background or sentence in self._elsewhere:
             return [Clause(first, stop, Verdict.BACKGROUND, None, first)]
-        cues = self._cues.scan(tokens.symbols, first, stop)[:_MOST_CUES] if self._cues else []
+        cues = self._cues.scan(tokens, first, stop)[:_MOST_CUES] if self._cues else []
         for name in names:
             cues = [cue for cue in cues if cue.first < name.first or cue.stop > name.stop]
         if not cues:

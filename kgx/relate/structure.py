@@ -78,7 +78,7 @@ class _Reader:
             subjects = self._subjects.along(index)
             for self._section in section.children:
                 names = [m for m in self._section.names if m.type in self._topic_types]
-                self._heading = self._meant(self._without_examples(names), (), ())
+                self._heading = names and self._meant(names, (), ())
                 self._read_section(subjects)
         return self._findings
 
@@ -116,17 +116,18 @@ class _Reader:
         """Note what each clause says. Return the last topics that the sentence names."""
         named: list[Mention] = []
         linked: list[Mention] = []
+        whole: list[Mention] = []
         links: list[_Link] = []
         mentions = mentions[:_LONGEST_LIST]
         names = [m for m in mentions if m.type in self._listed]
         if len(names) == len(mentions) and sentence not in self._graded:
             # With no detail or grade to place, clauses matter only to a pair that is not settled.
-            own = [m for m in names if m.type in self._relations]
-            named = own and self._meant(self._without_examples(own), topics, self._heading)
+            whole = [m for m in names if m.type in self._relations]
+            named = whole and self._meant(whole, topics, self._heading)
             linked = named or topics
             links = self._links(linked, sentence, around)
             if all(link.findings.is_settled for link in links):
-                _note(links if own else (), sentence, _UNREAD, ())
+                _note(links if whole else (), sentence, _UNREAD, ())
                 return named
         elif not topics and not any(m.type in self._relations for m in mentions):
             return named
@@ -143,7 +144,7 @@ class _Reader:
                 elif mention.first < clause.facts_end and mention.type not in self._listed:
                     details.append(mention)
             if own:
-                topics = named = self._meant(self._without_examples(own), topics, self._heading)
+                topics = named = named if own == whole else self._meant(own, topics, self._heading)
                 if before and not clause.cue:  # The clause goes on with a list.
                     clause = replace(clause, verdict=before.verdict, cue=before.cue)
             if own or clause.cue or details:
@@ -187,16 +188,21 @@ class _Reader:
         return names
 
     def _meant(
-        self, own: Sequence[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
+        self, own: list[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
     ) -> list[Mention]:
         """A general name stands for the precise ones that the passage is about."""
+        if len(own) > 2:
+            own = self._without_examples(own)
         meant: list[Mention] = []
         for name in own:
             group = self._members[name.label]
             for others in (heading, own, topics) if len(group) > 1 else ():
-                precise = [t.label for t in others if t.label in group and t.label != name.label]
+                precise = {}
+                for other in others:
+                    if other.label in group and other.label != name.label:
+                        precise[other.label] = name.standing_for(other.label)
                 if precise:
-                    meant += map(name.standing_for, dict.fromkeys(precise))
+                    meant += precise.values()
                     break
             else:
                 meant.append(name)

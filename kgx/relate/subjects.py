@@ -70,7 +70,7 @@ class SubjectFinder:
     def _read_cues(self, sentence: int, names: list[Mention]) -> list[Mention]:
         tokens = self._outline.tokens
         first, stop = tokens.sentences[sentence : sentence + 2]
-        for cue in self._cues.scan(tokens.symbols, first, stop) if self._cues else ():
+        for cue in self._cues.scan(tokens, first, stop) if self._cues else ():
             inside = [name for name in names if cue.first <= name.first < cue.stop]
             if cue.value == "ignore":
                 names = [name for name in names if name not in inside]
@@ -148,8 +148,8 @@ class SubjectFinder:
             narrower = [s for s in around.names if s.label in self._members[name.label]]
             within = any(name.label in self._members[s.label] for s in around.names)
             if narrower:
-                chosen += self._fitting(topic, narrower) or narrower * (name in self._stated)
-            elif self._fitting(topic, [name]):
+                chosen += self._fitting(topic, tuple(narrower)) or narrower * (name in self._stated)
+            elif self._fitting(topic, (name,)):
                 if within or not fitting or (name in self._stated and around.rule != "heading"):
                     chosen.append(name)
             elif name in self._stated and (not fitting or around.rule == "context"):
@@ -165,10 +165,12 @@ class SubjectFinder:
             return Subjects((topic.standing_for(subject, self._type),), "usual subject")
         return _NOBODY
 
-    def _fitting(self, topic: Mention, subjects: Iterable[Mention]) -> tuple[Mention, ...]:
-        if topic.type not in self._topic_types or not self._usual.is_choosy(topic.label):
-            return tuple(subjects)
-        return tuple([s for s in subjects if self._usual.fits(topic.label, s.label)])
+    def _fitting(self, topic: Mention, subjects: tuple[Mention, ...]) -> tuple[Mention, ...]:
+        if topic.type not in self._topic_types:
+            return subjects
+        if len(subjects) == 1:
+            return subjects if self._usual.fits(topic.label, subjects[0].label) else ()
+        return tuple(s for s in subjects if self._usual.fits(topic.label, s.label))
 
     def _covers(self, group: Mention, names: Iterable[Mention]) -> bool:
         """A wider group fits more topics, but that is no reason to prefer it."""

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
+from itertools import islice
 from operator import attrgetter
 from typing import TypeVar
 
@@ -54,15 +55,15 @@ def _elect(tokens: Tokens, pattern: Automaton, value: Callable[[Match], T | None
             if (weight := weights.get(match.value or "", plain)) and (found := value(match)):
                 votes[found] += weight
 
-    top = pattern.scan(tokens.symbols, 0, min(TOP + LONGEST_MATCH, tokens.count))
+    top = pattern.scan(tokens, 0, min(TOP + LONGEST_MATCH, tokens.count))
     count((match for match in top if match.origin < TOP), _PROMINENT, _PLAIN)
-    margins = [span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP]
-    for first, stop in margins[:_MARGINS_READ]:
+    margins = (item for item in tokens.marks if item[0].kind == "margin" and item[1] >= TOP)
+    for _, first, stop in islice(margins, _MARGINS_READ):
         if len(votes) == 1 and votes.total() > 2 * _PROMINENT["sure"]:
             break
-        count(pattern.scan(tokens.symbols, first, stop), _PROMINENT, _PLAIN)
+        count(pattern.scan(tokens, first, stop), _PROMINENT, _PLAIN)
     if max(votes.values(), default=0) <= _PLAIN:
-        count(pattern.scan(tokens.symbols, TOP, tokens.count), _ELSEWHERE, 0)
+        count(pattern.scan(tokens, TOP, tokens.count), _ELSEWHERE, 0)
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -115,7 +116,7 @@ def written_date(text: str, profile: Profile) -> str | None:
         return None
     tokens = profile.lexicon.tokenize(Document("", text))
     dates = profile.lexicon.patterns[pattern]
-    matches = dates.scan(tokens.symbols, 0, tokens.count)
+    matches = dates.scan(tokens, 0, tokens.count)
     return _date(matches[0], dates, tokens) if matches else None
 
 
@@ -130,7 +131,7 @@ def _given_date(document: Document, profile: Profile) -> str | None:
 
 def _date(match: Match, pattern: Automaton, tokens: Tokens) -> str | None:
     """The date that the parts named year, month and day make, if there is such a day."""
-    parts = [pattern.part(tokens.symbols, match, name) for name in DATE_PARTS]
+    parts = [pattern.part(tokens, match, name) for name in DATE_PARTS]
     try:
         year, month, day = (int(p.value or tokens.quote(p.first, p.first + 1)) for p in parts if p)
         if year < 100:

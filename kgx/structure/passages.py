@@ -12,6 +12,7 @@ _LONGEST_PARAGRAPH = 8
 _FIRST_WORDS = 25
 """A note that starts within this many tokens is the whole document."""
 _SPANS = ("background", "note", "skip-paragraph", "skip-section", "skip-rest")
+_NO_HEADING = (*_SPANS, "skip-sentence")
 
 
 def read_passages(outline: Outline, profile: Profile) -> None:
@@ -20,11 +21,14 @@ def read_passages(outline: Outline, profile: Profile) -> None:
     openings: dict[int, Match] = {}
     if pattern := profile.lexicon.patterns.get(settings.openings or ""):
         starts = filter(tokens.count.__gt__, leads)
-        found = pattern.matches_at(tokens.symbols, starts, tokens.sentences)
+        found = pattern.matches_at(tokens, starts, tokens.sentences)
         openings = {tokens.sentence_of(match.origin): match for match in found}
+    named = outline.mentions
     span: _Span | None = None
     for sentence, lead in enumerate(leads):
         match, mark = openings.get(sentence), outline.layout.get(sentence)
+        if not (match or mark or span or sentence in named or tokens.shapes[lead] == shape.UPPER):
+            continue
         opening = (match and match.value) or ""
         if opening == "title" or (mark and mark.kind == "margin"):
             outline.avoided.add(sentence)
@@ -33,7 +37,7 @@ def read_passages(outline: Outline, profile: Profile) -> None:
                 outline.title += [m for m in mentions if m.type == settings.subjects]
             continue
         heading = None
-        if sentence in outline.mentions and opening not in (*_SPANS, "skip-sentence"):
+        if sentence in named and opening not in _NO_HEADING:
             heading = read_heading(outline, sentence, lead, settings)
         if not heading and (match or mark or tokens.shapes[lead] == shape.UPPER):
             heading = _unnamed_heading(outline, sentence, lead, match)
