@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         extract_to,
         find_inputs,
         ontology,
+        question,
         questions,
     )
     from kgx.output.records import record
@@ -37,6 +38,7 @@ __all__ = [
     "extract_to",
     "find_inputs",
     "ontology",
+    "question",
     "questions",
     "record",
 ]

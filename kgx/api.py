@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgx import batch, pipeline, read
-from kgx.errors import InputError, UsageError, unknown
+from kgx.errors import InputError, UsageError
+from kgx.files import DEFAULT_GRAPH, Output, exists, writing
 from kgx.model import Document, Extraction
-from kgx.output.records import FORMATS
+from kgx.output.records import choose_format
 from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
-from kgx.store.folder import DEFAULT_GRAPH, read_state
-from kgx.store.questions import Question, question_files
+from kgx.store.folder import read_state
+from kgx.store.graph import AnyProfile, manifest_of
+from kgx.store.questions import Question, find_question, question_files
 
 if TYPE_CHECKING:
     import rdflib
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Inputs = str | Path | Iterable[str | Path]
 """Files and folders. Folders are read recursively."""
-AnyProfile = str | Path | Profile
-"""A shipped profile's name, the path of a profile, or a loaded one."""
 OnError = Callable[[InputError], None]
 
 
@@ -72,30 +72,38 @@ def extract_text(text: str, *, profile: AnyProfile = DEFAULT_PROFILE) -> Extract
 
 
 def extract_to(
-    output: BinaryIO,
+    output: Output,
     inputs: Inputs,
     *,
-    format: str = "jsonl",
+    format: str | None = None,
     profile: AnyProfile = DEFAULT_PROFILE,
     base: str = DEFAULT_BASE,
     jobs: int = 1,
     on_error: OnError | None = None,
 ) -> None:
-    """As `extract`, streamed to a binary file as jsonl, csv or turtle."""
-    if format not in FORMATS:
-        raise UsageError(unknown("format", format, FORMATS))
+    """As `extract`, streamed as jsonl, csv or turtle: by default, as a path's extension says."""
+    writer = partial(choose_format(format, output), base=checked_base(base))
     paths, loaded = find_inputs(inputs)[0], _loaded(profile)
-    writer = partial(FORMATS[format], base=checked_base(base))
+    overwrites = isinstance(output, str | Path) and exists(output)
+    if overwrites and any(exists(path) and path.samefile(str(output)) for path in paths):
+        raise UsageError(f"{output} is one of the inputs; write to another file or folder")
     parts = _sifted(batch.run(paths, loaded, writer, jobs), on_error)
-    output.writelines(writer(loaded).join(parts))
+    with writing(output) as stream:
+        stream.writelines(writer(loaded).join(parts))
 
 
 def questions(
-    graph: str | Path = DEFAULT_GRAPH, *, profile: str | Path | None = None
+    graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> list[Question]:
     """The canned questions of a profile: by default the graph's, or else the default one."""
-    manifest = Manifest.find(profile or _profile_of(graph))
-    return list(map(Question.from_file, question_files(manifest).values()))
+    return list(map(Question.from_file, question_files(*_asked(graph, profile)).values()))
+
+
+def question(
+    name: str | Path, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
+) -> Question:
+    """One of `questions`, or the question in a `.rq` file."""
+    return find_question(name, *_asked(graph, profile))
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
@@ -104,26 +112,40 @@ def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
 
 
 def export_ontology(
-    path: str | Path, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
+    path: Output, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> None:
     """Write the ontology alone, as `Graph.export` would. `profile` defaults as in `questions`."""
     triples, prefixes = _ontology(_loaded(profile or _profile_of(graph)))
-    export.write(triples, Path(path), prefixes)
+    export.write(triples, path, prefixes)
 
 
 def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those met in folders whose format kgx does not read."""
-    named = [Path(inputs)] if isinstance(inputs, str | Path) else list(map(Path, inputs))
+    """The files to read, and those met in folders that are not documents."""
+    given = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    if not given or "" in given:
+        cause = "an input's path is empty" if given else "no input"
+        raise UsageError(f'{cause}; name a file or a folder, or "." for the current one')
+    named = list(map(Path, given))
     paths: list[Path] = []
     skipped: list[Path] = []
     explicit = set(named)
     for path in read.find(named):
-        stray = not read.readable(path) and path not in explicit and path.is_file()
-        (skipped if stray else paths).append(path)
-    if not any(path.exists() for path in paths):
-        cause = "no such file or folder" if paths else "no text, PDF, HTML, XML or JSON Lines file"
-        raise InputError(", ".join(map(str, paths or named)), f"{cause}; check the path")
+        (skipped if path not in explicit and read.why_skipped(path) else paths).append(path)
+    if not paths:
+        cause = "no text, PDF, HTML, XML or JSON Lines file that holds documents; check the path"
+        raise InputError(", ".join(map(str, named)), cause)
+    if not any(map(exists, paths)):
+        faults = [f for path in paths for f in read.read(path) if isinstance(f, InputError)]
+        alike = [fault.path for fault in faults if fault.cause == faults[0].cause]
+        raise InputError(", ".join(alike), faults[0].cause)
     return paths, skipped
+
+
+def _asked(graph: str | Path, profile: AnyProfile | None) -> tuple[Manifest, Path | None]:
+    """Whose questions are meant, and the graph folder that keeps a copy of them."""
+    if not profile and (last := read_state(Path(graph))):
+        return Manifest.recall(last.profile, last.settings), Path(graph)
+    return manifest_of(profile or DEFAULT_PROFILE), None
 
 
 def _profile_of(graph: str | Path) -> str:

@@ -15,6 +15,7 @@ from kgx.model import Document, Extraction
 from kgx.pipeline import extract
 from kgx.profile import Profile
 from kgx.read import holds_many, read
+from kgx.read.jsonl import LineDocument
 
 T = TypeVar("T")
 Task = Path | Document | InputError
@@ -63,6 +64,8 @@ def _do(task: Task, profile: Profile, convert: Callable[[Extraction], T]) -> T |
     try:
         return convert(extract(document, profile))
     except InputError as fault:
+        if isinstance(document, LineDocument):
+            return InputError(fault.path, fault.cause, document.line)
         return fault
 
 

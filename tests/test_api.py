@@ -1,6 +1,7 @@
 """The Python API, with the batches and the file writing under it."""
 
 import io
+import os
 import re
 import subprocess
 import sys
@@ -119,3 +120,31 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
     with replacing(path) as stream:
         stream.write(b"new")
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_write_protected_file_is_left_alone(graph, tmp_path):
+    (path := tmp_path / "out.ttl").write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(kgx.InputError, match="write-protected"):
+        graph.export(path)
+    assert path.read_text() == "old"
+
+
+def test_no_input_is_refused():
+    with pytest.raises(kgx.UsageError, match=r"^no input; name a file"):
+        kgx.build([])
+
+
+def test_an_input_in_an_unreadable_folder_is_named(inputs, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError(13, "Permission denied")
+
+    with pytest.raises(kgx.InputError, match=r"a\.txt: permission"), monkeypatch.context() as patch:
+        patch.setattr(os, "stat", refuse)
+        kgx.find_inputs(inputs / "a.txt")
+
+
+def test_paths_and_loaded_profiles_are_accepted(inputs, tiny, profile, tmp_path):
+    kgx.extract_to(str(tmp_path / "out.csv"), inputs, profile=tiny)
+    assert (tmp_path / "out.csv").read_text().startswith("document,")
+    assert kgx.question("pest", profile=profile) in kgx.questions(profile=profile)

@@ -6,12 +6,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from kgx.cli.parser import parse
 from kgx.errors import KgxError, UsageError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 failed or some inputs failed, 2 wrong call."""
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    """The imports are in here, where Ctrl-C is answered."""
+    from kgx.cli.parser import parse
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     options = parse(arguments)
@@ -25,9 +35,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KgxError as error:
         commands.say(error)
         return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        commands.say("interrupted")
-        return 130
     except OSError as error:
         if not isinstance(error, BrokenPipeError):  # That is only `| head` having seen enough.
             commands.say(error)

@@ -1,20 +1,23 @@
 """One function a command. Results go to stdout; progress and warnings go to stderr."""
 
 import json
+import signal
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from threading import current_thread, main_thread
 
 import kgx
-from kgx.files import replacing
+from kgx.files import Output
 from kgx.model import STATUSES
 from kgx.output import tables
+from kgx.read import why_skipped
+from kgx.store.questions import NO_QUESTIONS, Question
 
-_EXTENSIONS = {".csv": "csv", ".ttl": "turtle"}
 _MOST_SKIPPED_NAMED = 10
 
 
@@ -60,10 +63,7 @@ def build(options: Namespace) -> int:
 
 
 def extract(options: Namespace) -> int:
-    output: Path | None = options.output
     paths, skipped = kgx.find_inputs(options.inputs)
-    if output and output.exists() and any(p.exists() and p.samefile(output) for p in paths):
-        raise kgx.UsageError(f"{output} is one of the inputs; write to another file or folder")
     _name_skipped(skipped)
     failed = []
 
@@ -71,30 +71,34 @@ def extract(options: Namespace) -> int:
         failed.append(fault)
         say(fault)
 
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        kgx.extract_to(
-            stream,
-            paths,
-            format=options.format
-            or _EXTENSIONS.get(output.suffix.lower() if output else "", "jsonl"),
-            jobs=options.jobs,
-            on_error=on_error,
-            **_given(options, "profile", "base"),
-        )
+    kgx.extract_to(
+        _output(options),
+        paths,
+        format=options.format,
+        jobs=options.jobs,
+        on_error=on_error,
+        **_given(options, "profile", "base"),
+    )
     return 1 if failed else 0
 
 
 def query(options: Namespace) -> int:
+    if options.help:
+        print(options.help())
+        if options.question:
+            _describe(kgx.question(options.question, options.graph, profile=options.profile))
+        return 0
     if options.question is None:
         if options.filters:
             raise kgx.UsageError("name a question before its filters; kgx query lists them")
-        for question in kgx.questions(options.graph, profile=options.profile):
-            print(f"{question.name}: {question.title}")
-            for name, about in question.filters.items():
-                print(f"  --{name:<9} {about.help}")
-            print()
+        if not (questions := kgx.questions(options.graph, profile=options.profile)):
+            say(NO_QUESTIONS)
+        for question in questions:
+            _describe(question)
         return 0
-    answer = kgx.Graph(options.graph, options.profile).query(options.question, **options.filters)
+    graph = kgx.Graph(options.graph, options.profile)
+    with _ended_by_ctrl_c():
+        answer = graph.query(options.question, **options.filters)
     sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
     if options.format == "table":
         sys.stdout.flush()
@@ -104,20 +108,22 @@ def query(options: Namespace) -> int:
 
 def export(options: Namespace) -> int:
     if options.ontology:
-        kgx.export_ontology(options.output, options.graph, profile=options.profile)
+        kgx.export_ontology(_output(options), options.graph, profile=options.profile)
     else:
-        kgx.Graph(options.graph).export(options.output)
+        kgx.Graph(options.graph, options.profile).export(_output(options))
     return 0
 
 
 def status(options: Namespace) -> int:
-    contents = kgx.Graph(options.graph).status()
+    contents = kgx.Graph(options.graph, options.profile).status()
     if options.format == "json":
         print(json.dumps(asdict(contents), ensure_ascii=False, indent=2))
         return 0
     gaps = f"{contents.undated:,} with no date, {contents.unplaced:,} with no region"
     print(f"profile    {contents.profile}\nbase       {contents.base}")
     print(f"documents  {contents.documents:,} ({gaps})")
+    if contents.namesakes:
+        print(f"           {contents.namesakes:,} share an id and a date, and may be counted twice")
     if contents.first_date:
         print(f"period     {contents.first_date} to {contents.last_date}")
     print(f"triples    {contents.triples:,}")
@@ -125,6 +131,31 @@ def status(options: Namespace) -> int:
         rows: tables.Rows = [[kind, *n.values()] for kind, n in contents.relations.items()]
         print("\n" + tables.as_table(["relation", *STATUSES], rows), end="")
     return 0
+
+
+def _describe(question: Question) -> None:
+    print(f"{question.name}: {question.title}")
+    for name, about in question.filters.items():
+        print(f"  --{name:<9} {about.help}")
+    print()
+
+
+@contextmanager
+def _ended_by_ctrl_c() -> Iterator[None]:
+    """Python's handler would wait for Oxigraph to return. A reader has nothing to tidy up."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is not signal.default_int_handler or current_thread() is not main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _output(options: Namespace) -> Output:
+    return sys.stdout.buffer if options.output in (None, "-") else str(options.output)
 
 
 def _given(options: Namespace, *names: str) -> dict[str, str]:
@@ -138,6 +169,6 @@ def _counted(number: int, noun: str) -> str:
 
 def _name_skipped(paths: Sequence[Path]) -> None:
     for path in paths[:_MOST_SKIPPED_NAMED]:
-        say(f"{path}: skipped; kgx reads text, PDF, HTML, XML and JSON Lines files")
+        say(f"{path}: skipped; {why_skipped(path)}")
     if len(paths) > _MOST_SKIPPED_NAMED:
         say(f"{_counted(len(paths) - _MOST_SKIPPED_NAMED, 'more file')} skipped likewise")

@@ -3,9 +3,11 @@
 import argparse
 import os
 import re
+import sys
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import takewhile
 
+from kgx.files import DEFAULT_GRAPH
 from kgx.version import __version__
 
 _FILTER = re.compile(r"--\w[\w-]*")
@@ -19,7 +21,24 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         names = {word.partition("=")[0] for word in (*rest, options.question or "")}
         own = {"--help", "--profile", "--graph", "--format"}
         parser = _parser(sorted(filter(_FILTER.fullmatch, names - own)))
-    return parser.parse_args(arguments)
+        options, rest = parser.parse_known_args(arguments)
+    if rest:
+        hint = _quoting(sys.argv[1:] if arguments is None else arguments, rest[0], options)
+        parser.error(f"unrecognized arguments: {' '.join(rest)}{hint}")
+    return options
+
+
+def _quoting(words: Sequence[str], stray: str, options: argparse.Namespace) -> str:
+    """The remedy, if a stray word goes on from the value of a filter."""
+    for at, word in enumerate(words, 1):
+        name, _, start = word.partition("=")
+        value = list(takewhile(lambda after: not after.startswith("-"), words[at:]))
+        if name.startswith("--") and name[2:] in getattr(options, "filters", ()) and stray in value:
+            remedy = "; put quotes around a value of several words"
+            if options.question in value:  # Nothing says where the value ends.
+                return remedy
+            return f'{remedy}: {name} "{" ".join([start, *value]).strip()}"'
+    return ""
 
 
 class _Filter(argparse.Action):
@@ -27,6 +46,12 @@ class _Filter(argparse.Action):
         self, parser: object, options: argparse.Namespace, value: object, name: str | None = None
     ) -> None:
         options.filters.setdefault(self.option_strings[0][2:], []).append(value)
+
+
+def _path(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return text
 
 
 def _jobs(text: str) -> int:
@@ -54,12 +79,15 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
             epilog="examples:" + "".join(f"\n  kgx {name} {example}" for example in examples),
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
+            add_help=name != "query",
         )
         default = "the graph's, or plant-health" if graph else "plant-health"
-        sub.add_argument("--profile", metavar="NAME|PATH", help=f"default: {default}")
+        sub.add_argument("--profile", metavar="NAME|PATH", type=_path, help=f"default: {default}")
         if graph:
-            about = "the graph's folder (default: ./kgx-graph)"
-            sub.add_argument("--graph", metavar="DIR", default="kgx-graph", help=about)
+            about = f"the graph's folder (default: ./{DEFAULT_GRAPH})"
+            sub.add_argument(
+                "--graph", metavar="DIR", type=_path, default=DEFAULT_GRAPH, help=about
+            )
         return sub
 
     def inputs(sub: argparse.ArgumentParser) -> None:
@@ -71,7 +99,9 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
         sub.add_argument("--base", metavar="IRI", help="the start of the IRIs of your data")
 
     def output(sub: argparse.ArgumentParser, about: str, required: bool = False) -> None:
-        sub.add_argument("-o", "--output", metavar="FILE", type=Path, required=required, help=about)
+        sub.add_argument(
+            "-o", "--output", metavar="FILE", type=_path, required=required, help=about
+        )
 
     inputs(command("build", "add or refresh documents in the graph", "bulletins/"))
 
@@ -85,7 +115,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     inputs(extract)
     about = "default: as the output's extension says, or jsonl"
     extract.add_argument("--format", choices=("jsonl", "csv", "turtle"), help=about)
-    output(extract, "default: standard output")
+    output(extract, "default, or -: standard output")
 
     query = command(
         "query",
@@ -94,6 +124,8 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
         "pest --pest mouche --from 2010 --to 2014-06-30 --status any --format csv",
         "'SELECT (COUNT(*) AS ?n) { ?d a kgx:Document }'",
     )
+    about = "show this help, and the filters of the question if one is named"
+    query.add_argument("-h", "--help", action="store_const", const=query.format_help, help=about)
     query.add_argument("question", metavar="NAME|FILE.rq|SPARQL", nargs="?")
     query.add_argument("--format", choices=("table", "csv", "json"), default="table")
     query.set_defaults(filters={})
@@ -101,10 +133,14 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
         query.add_argument(name, action=_Filter, dest=argparse.SUPPRESS, metavar="VALUE")
 
     export = command("export", "write the graph as RDF", "-o graph.ttl", "--ontology -o kgx.owl")
-    output(export, ".ttl, .nt, .rdf, .owl or .jsonld; add .gz to compress", required=True)
+    output(
+        export,
+        ".ttl, .nt, .rdf, .owl or .jsonld; add .gz to compress; - prints Turtle",
+        required=True,
+    )
     about = "only the profile's ontology, which needs no graph"
     export.add_argument("--ontology", action="store_true", help=about)
 
-    status = command("status", "say what the graph holds", "--graph kgx-graph")
+    status = command("status", "say what the graph holds", "--graph my-graph")
     status.add_argument("--format", choices=("table", "json"), default="table")
     return parser

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Protocol
 
 import msgspec
 from msgspec.structs import asdict, astuple
 
+from kgx.errors import UsageError, unknown
+from kgx.files import Output
 from kgx.model import Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
@@ -120,3 +123,17 @@ class Turtle:
 
 
 FORMATS: dict[str, type[Format]] = {"jsonl": JsonLines, "csv": Csv, "turtle": Turtle}
+_EXTENSIONS = {".csv": "csv", ".ttl": "turtle"} | dict.fromkeys(
+    ("", ".jsonl", ".ndjson", ".json", ".txt"), "jsonl"
+)
+
+
+def choose_format(name: str | None, output: Output) -> type[Format]:
+    """The format of that name, or else the one that the output's extension stands for."""
+    suffix = Path(output).suffix.lower() if isinstance(output, str | Path) else ""
+    if not (name := name or _EXTENSIONS.get(suffix)):
+        remedy = "name a .jsonl, .csv or .ttl file, or give --format"
+        raise UsageError(f"{output}: extract does not write {suffix} files; {remedy}")
+    if name not in FORMATS:
+        raise UsageError(unknown("format", name, FORMATS))
+    return FORMATS[name]

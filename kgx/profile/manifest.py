@@ -11,13 +11,16 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 
 from kgx.errors import InputError, ProfileError, UsageError, unknown
+from kgx.files import exists
 from kgx.lexicon.grammar import BUILT_IN
 from kgx.lexicon.language import Language, lower, unaccented
 from kgx.model import STATUSES, Status
 from kgx.read.text import read_text
 from kgx.resources import shipped
 
-DEFAULT_PROFILE = "plant-health"
+SHIPPED = "shipped:"
+"""Before a name, means the shipped profile even where a folder has that name."""
+DEFAULT_PROFILE = f"{SHIPPED}plant-health"
 FILE_NAME = "profile.toml"
 FORMAT = 1
 
@@ -128,7 +131,7 @@ class Manifest:
     """A profile's settings, and where they are."""
 
     reference: str
-    """A shipped profile's name or an absolute path: `find` leads from it back to this profile."""
+    """`shipped:NAME` or an absolute path: `find` leads from it back to this profile."""
     path: Path
     settings: Settings
 
@@ -136,14 +139,27 @@ class Manifest:
     def find(cls, profile: str | Path) -> "Manifest":
         """Take the name of a shipped profile, or the path of a profile's folder or file."""
         known = {p.parent.name: p for p in shipped("dictionaries").glob(f"*/{FILE_NAME}")}
-        if isinstance(profile, str) and profile in known:
-            return cls(profile, known[profile], _read(known[profile]))
+        if isinstance(profile, str) and (name := profile.removeprefix(SHIPPED)) in known:
+            local = Path(profile, FILE_NAME)
+            if exists(local) and not local.samefile(known[name]):
+                raise UsageError(
+                    f'"{name}" is both a shipped profile and a folder here; '
+                    f"write --profile {SHIPPED}{name} or --profile ./{name}"
+                )
+            return cls(SHIPPED + name, known[name], _read(known[name]))
         path = Path(profile).resolve()
-        if not path.exists():
+        if not exists(path):
             problem = unknown("profile", str(profile), known)
             raise UsageError(f"{problem} (--profile also takes a folder that holds {FILE_NAME})")
         path = path / FILE_NAME if path.is_dir() else path
         return cls(str(path), path, _read(path))
+
+    @classmethod
+    def recall(cls, reference: str, settings: Settings) -> "Manifest":
+        """A manifest as it once was. Its files may have changed since, or be gone."""
+        name = reference.removeprefix(SHIPPED)
+        path = Path(name) if name == reference else shipped("dictionaries") / name / FILE_NAME
+        return cls(reference, path, settings)
 
     def paths(self, files: Files) -> list[Path]:
         return [self.path.parent / name for name in ([files] if isinstance(files, str) else files)]
@@ -234,10 +250,15 @@ def _faults(settings: Settings) -> Iterator[str]:
         for attribute in relation.attributes:
             if attribute not in settings.attributes:
                 yield f"relations.{name}: {unknown('attribute', attribute, settings.attributes)}"
-        if len(fillers) != 2 or fillers[0] != structure.subjects:
-            yield f"relations.{name}: expected two roles, the first of the type structure.subjects"
-        elif fillers[0] == fillers[1]:
-            yield f"relations.{name}: both roles have one type; give the second another"
+        if relation.method == "structure":
+            yield from (f"relations.{name}: {f}" for f in _pair_faults(fillers, structure))
         names = [*relation.roles, *relation.details, *relation.attributes, "status"]
         for twice in sorted({role for role in names if names.count(role) > 1}):
             yield f'relations.{name}: "{twice}" names two of its roles and attributes; rename one'
+
+
+def _pair_faults(fillers: list[str], structure: StructureSettings) -> Iterator[str]:
+    if len(fillers) != 2 or fillers[0] != structure.subjects:
+        yield "expected two roles, the first of the type structure.subjects"
+    elif fillers[0] == fillers[1]:
+        yield "both roles have one type; give the second another"

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, cast
 from pyoxigraph import Quad, RdfFormat, Triple, serialize
 
 from kgx.errors import UsageError, unknown
-from kgx.files import replacing
+from kgx.files import Output, writing
 
 if TYPE_CHECKING:
     import rdflib
@@ -24,8 +24,9 @@ SYNTAXES = {
 }
 
 
-def write(triples: Iterable[Quad], path: Path, prefixes: dict[str, str]) -> None:
-    """Stream triples to `path`. A final `.gz` compresses them."""
+def write(triples: Iterable[Quad], target: Output, prefixes: dict[str, str]) -> None:
+    """Stream triples to `target`. A final `.gz` compresses them, and an open file gets Turtle."""
+    path = Path(target if isinstance(target, str | Path) else "stream.ttl")
     zipped = path.suffix.lower() == ".gz"
     suffix = (path.with_suffix("") if zipped else path).suffix.lower()
     if suffix not in SYNTAXES:
@@ -33,7 +34,7 @@ def write(triples: Iterable[Quad], path: Path, prefixes: dict[str, str]) -> None
     if SYNTAXES[suffix] != RdfFormat.TURTLE:
         prefixes = {prefix: iri for prefix, iri in prefixes.items() if prefix}
     with (
-        replacing(path) as file,
+        writing(target) as file,
         gzip.GzipFile("", "wb", 4, file, mtime=0) if zipped else nullcontext(file) as output,
     ):
         serialize(triples, cast(IO[bytes], output), SYNTAXES[suffix], prefixes=prefixes)

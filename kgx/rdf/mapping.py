@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from pathlib import PurePath
+from pathlib import Path
 
 from kgx.model import Document, Extraction, Relation, one_a_label
 from kgx.profile import Profile
 from kgx.rdf.terms import Terms, literal
+from kgx.read import holds_many
 
 
 def content_key(document: Document) -> str:
@@ -21,10 +22,11 @@ def document_iri(base: str, key: str) -> str:
 
 def name_turtle(base: str, key: str, sources: Iterable[tuple[str, str]]) -> str:
     """Of a document's ids and paths, the first id and its file name. Folders stay private."""
-    name, file = min((name, PurePath(path).name) for name, path in sources)
+    name, file = min((name, Path(path).name) for name, path in sources)
+    label = f"{file}#{name}" if holds_many(Path(file)) else file
     return (
         f"<{document_iri(base, key)}> dct:identifier {literal(name)} ; "
-        f"kgx:fileName {literal(file)} .\n"
+        f"kgx:fileName {literal(file)} ; rdfs:label {literal(label)} .\n"
     )
 
 

@@ -47,7 +47,7 @@ class Terms:
     def __init__(self, settings: Settings) -> None:
         self.namespace = (settings.namespace or HOME + settings.name).rstrip("/")
         self.module = settings.name if self.namespace == HOME + settings.name else None
-        """The name of the shipped definitions and questions, which use the default namespace."""
+        """The name of the shipped definitions, which use the default namespace."""
         self.prefixes = {"": f"{self.namespace}#", **PREFIXES}
         self.prologue = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in self.prefixes.items())
 

@@ -2,5 +2,6 @@
 
 from kgx.read.folders import find
 from kgx.read.formats import holds_many, read, readable
+from kgx.read.strays import why_skipped
 
-__all__ = ["find", "holds_many", "read", "readable"]
+__all__ = ["find", "holds_many", "read", "readable", "why_skipped"]

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-_GRAPH_RECORD = "kgx.sqlite"
+from kgx.files import RECORD
+
 _CLUTTER_PREFIXES = (".", "~$")
 _CLUTTER_NAMES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
 
@@ -32,7 +33,7 @@ def _walk(root: Path, seen: set[str]) -> Iterator[Path]:
         except OSError:
             yield path
             continue
-        if _GRAPH_RECORD not in names:
+        if RECORD not in names:
             pending.extend(path / name for name in names if not _is_clutter(name))
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from kgx.errors import InputError
@@ -11,6 +12,13 @@ from kgx.read.text import EMPTY, decode
 
 _SHAPE = 'write one {"id": ..., "text": ...} object a line'
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LineDocument(Document):
+    """A document that knows its line, for the faults that only extraction finds."""
+
+    line: int
 
 
 class _Number(str):
@@ -29,12 +37,12 @@ def records(data: bytes, path: Path) -> Iterator[Document | InputError]:
         # Files joined end to end keep their BOMs.
         if line := line.lstrip("\ufeff").rstrip():
             try:
-                yield _document(line, path)
+                yield _document(line, path, number)
             except ValueError as error:
                 yield InputError(path, str(error), number)
 
 
-def _document(line: str, path: Path) -> Document:
+def _document(line: str, path: Path, number: int) -> Document:
     try:
         record = _DECODER.decode(line)
     except json.JSONDecodeError as error:
@@ -55,7 +63,8 @@ def _document(line: str, path: Path) -> Document:
         raise ValueError('"text" is empty; fill it, or remove the line')
     if not isinstance(date, str | None):
         raise ValueError('"date" must be a string, such as "2024-05-31"')
-    return Document(_whole(name), _whole(text), str(path), _whole(date) if date else None)
+    day = _whole(date) if date else None
+    return LineDocument(_whole(name), _whole(text), str(path), day, line=number)
 
 
 def _whole(text: str) -> str:

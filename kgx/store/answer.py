@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
+from typing import overload
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
@@ -20,25 +21,42 @@ _BOOLEAN = NamedNode(PREFIXES["xsd"] + "boolean")
 
 @dataclass(frozen=True)
 class Answer:
-    """Iterating gives each row as a dictionary. Dates and IRIs are strings."""
+    """Iterating and indexing give each row as a dictionary. Dates and IRIs are strings."""
 
     columns: tuple[str, ...]
     rows: list[tuple[Cell, ...]]
+    verdict: bool | None = None
+    """The answer to an ASK query."""
 
     @classmethod
     def from_results(cls, results: QuerySolutions | QueryBoolean | QueryTriples) -> "Answer":
         if isinstance(results, QueryBoolean):
-            return cls(("answer",), [(bool(results),)])
+            return cls(("answer",), [(bool(results),)], bool(results))
         columns: tuple[str, ...] = ("subject", "predicate", "object")
         if isinstance(results, QuerySolutions):
             columns = tuple(variable.value for variable in results.variables)
         return cls(columns, [tuple(map(_cell, row)) for row in results])
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
-        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+        return map(self._named, self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> dict[str, Cell]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[dict[str, Cell]]: ...
+    def __getitem__(self, index: int | slice) -> dict[str, Cell] | list[dict[str, Cell]]:
+        if isinstance(index, slice):
+            return list(map(self._named, self.rows[index]))
+        return self._named(self.rows[index])
+
+    def __bool__(self) -> bool:
+        return bool(self.rows) if self.verdict is None else self.verdict
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def _named(self, row: tuple[Cell, ...]) -> dict[str, Cell]:
+        return dict(zip(self.columns, row, strict=True))
 
 
 def _cell(term: object) -> Cell:

@@ -13,12 +13,13 @@ from filelock import FileLock, Timeout
 
 from kgx import batch
 from kgx.errors import GraphError, InputError
+from kgx.files import exists
 from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.rdf.mapping import Mapper, content_key
-from kgx.rdf.terms import Terms
-from kgx.store.folder import LOCK, State, claim, read_state
+from kgx.store.folder import LOCK, STATE, State, claim, read_state
 from kgx.store.index import publish
+from kgx.store.questions import keep_questions
 from kgx.store.record import Entry, Record, open_record
 from kgx.version import __version__
 
@@ -41,7 +42,7 @@ class BuildReport:
     """Extracted again from their stored text, as the profile, base or kgx has changed."""
     failed: list[InputError] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)
-    """Files found in a folder, in a format that kgx does not read."""
+    """Files found in a folder, in a format that kgx does not read or of a kind that it writes."""
 
 
 def build(
@@ -50,22 +51,27 @@ def build(
     try:
         claim(folder)
         with FileLock(folder / LOCK, timeout=0), open_record(folder) as record:
-            last = read_state(folder)
+            if last := read_state(folder):
+                last.check_name(folder, profile.manifest)
             fingerprint = f"{__version__} {profile.fingerprint} {base}"
             packer = partial(_packer, base=base)
             builder = _Builder(record, profile, fingerprint, packer, jobs, progress)
             builder.add(paths)
             builder.refresh()
             generation = last.generation + 1 if last else 1
-            namespace = Terms(profile.settings).namespace
-            state = State(profile.manifest.reference, namespace, base, fingerprint, generation)
+            reference = profile.manifest.reference
+            state = State(reference, base, fingerprint, generation, profile.settings)
             publish(folder, record, profile, last, state)
+            keep_questions(profile.manifest, folder)
             return builder.report
     except Timeout:
         raise GraphError(f"{folder}: another build is running; wait for it to end") from None
     except OSError as error:
-        remedy = "the last finished build is intact; put this right and build again"
-        raise GraphError(f"{folder}: {error}; {remedy}") from error
+        remedy = "put this right, or give --graph another folder"
+        if exists(folder / STATE):
+            remedy = "the last finished build is intact; put this right and build again"
+        cause = f"cannot be written: {error.strerror or error}"
+        raise GraphError(f"{folder}: {cause}; {remedy}") from error
 
 
 def _packer(profile: Profile, base: str) -> Callable[[Extraction], Entry]:
@@ -102,6 +108,8 @@ class _Builder:
     progress: Progress
     report: BuildReport = field(default_factory=BuildReport)
     committed: float = field(default_factory=time.monotonic)
+    found: set[str] = field(default_factory=set)
+    """The keys met so far. Each is checked for moves once, however many files hold it."""
 
     def add(self, paths: Iterable[Path]) -> None:
         stamps = {}
@@ -141,7 +149,8 @@ class _Builder:
             dropped = {source for source in dropped if source[0] in read}
         if now:
             self.record.link(path, stamp, now - before, dropped)
-        for _, key in now:
+        for key in {key for _, key in now} - self.found:
+            self.found.add(key)
             self.record.forget_moved(key)
 
     def refresh(self) -> None:

@@ -4,12 +4,13 @@ import re
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import date
 from functools import cache
 
 from pyoxigraph import Literal, NamedNode
 
-from kgx.errors import UsageError, unknown
+from kgx.errors import ProfileError, UsageError, unknown
 from kgx.profile import Manifest, Profile
 from kgx.rdf.terms import PREFIXES, Terms
 from kgx.store.answer import Answer
@@ -61,8 +62,9 @@ class Filters:
         if found := _YEAR_OR_MONTH.fullmatch(text):
             year, month = int(found[1]), int(found[2] or (12 if last else 1))
             return date(year, month, monthrange(year, month)[1] if last else 1).isoformat()
-        if day := iso_date(text) or written_date(text, Profile(self._manifest)):
-            return day
+        with suppress(ProfileError):  # A date in words needs the grammars, which may be gone.
+            if day := iso_date(text) or written_date(text, Profile(self._manifest)):
+                return day
         raise UsageError(f'--{name} "{text}" is not a date; write 2019, 2019-05 or 2019-05-14')
 
     def _concepts(self, kind: str, names: Iterable[str]) -> list[NamedNode]:

@@ -10,26 +10,34 @@ from pathlib import Path
 import msgspec
 from pyoxigraph import Store
 
-from kgx.errors import GraphError
-from kgx.files import replacing
+from kgx.errors import GraphError, UsageError
+from kgx.files import RECORD, exists, replacing
+from kgx.profile import Manifest, Settings
+from kgx.read.text import refusal
 
 FORMAT = 1
-DEFAULT_GRAPH = "kgx-graph"
-RECORD, STATE, LOCK = "kgx.sqlite", "graph.json", "kgx.lock"
+STATE, LOCK, KEPT_QUERIES = "graph.json", "kgx.lock", "kept-queries"
 
 
 class State(msgspec.Struct, frozen=True):
     """The last finished build."""
 
     profile: str
-    namespace: str
     base: str
     fingerprint: str
     generation: int
+    settings: Settings
     format: int = FORMAT
 
+    def check_name(self, folder: Path, manifest: Manifest) -> None:
+        if (name := manifest.settings.name) != self.settings.name:
+            raise UsageError(
+                f'{folder} was built with another profile, "{self.settings.name}"; '
+                f'give --graph another folder for "{name}"'
+            )
+
     def checked_profile(self, folder: Path) -> str:
-        if Path(self.profile).is_absolute() and not Path(self.profile).exists():
+        if Path(self.profile).is_absolute() and not exists(self.profile):
             raise GraphError(
                 f"{folder}: built with the profile {self.profile}, which is no longer there; "
                 "give its new place with --profile"
@@ -53,12 +61,14 @@ def check_format(folder: Path, version: int) -> None:
 def read_state(folder: Path) -> State | None:
     """None if no build has finished there."""
     path = folder / STATE
-    if not (folder / RECORD).is_file() or not path.is_file():
-        return None
     try:
+        if not (folder / RECORD).is_file() or not path.is_file():
+            return None
         fields = msgspec.json.decode(path.read_bytes(), type=dict)
         check_format(folder, msgspec.convert(fields.get("format"), int))
         return msgspec.convert(fields, State)
+    except PermissionError as error:
+        raise GraphError(str(refusal(folder, error))) from None
     except (OSError, msgspec.DecodeError) as error:
         remedy = "delete this file and build again, with the graph's --profile and --base"
         raise GraphError(f"{path}: {error}; {remedy}") from None

@@ -16,14 +16,21 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from kgx.errors import InputError, unknown
+from kgx.errors import InputError, UsageError, unknown
+from kgx.files import exists, replacing
 from kgx.profile import Manifest
-from kgx.rdf.terms import Terms
-from kgx.read.text import read_text
+from kgx.read.text import read_bytes, read_text
 from kgx.resources import shipped
+from kgx.store.folder import KEPT_QUERIES
 
 Term = NamedNode | Literal
 
+NO_QUESTIONS = (
+    "this profile has no questions: kgx ships none for its name, and it has none of its own; "
+    'put .rq files in a folder "queries" beside its profile.toml, or ask in SPARQL'
+)
+
+_SPARQL = re.compile(r"\{|\bdescribe\s*(<|\w*:)", re.IGNORECASE)
 _FILTER = re.compile(r"^# *--([a-z][a-z0-9-]*) +\(([a-z0-9-]+)\) *(.*)$", re.MULTILINE)
 _OPTIONAL_LINE = re.compile(r"^.*?#\[([a-z0-9 -]+)\](.*)$", re.MULTILINE)
 _SLOT = re.compile(r"\$([a-z][a-z0-9-]*)")
@@ -66,9 +73,43 @@ class Question:
         return _OPTIONAL_LINE.sub(line, self.text)
 
 
-def question_files(manifest: Manifest) -> dict[str, Path]:
-    """Those shipped for the profile's name, and those in the profile's own `queries` folder."""
-    module = Terms(manifest.settings).module
-    folders = [shipped("queries") / module] if module else []
-    folders.append(manifest.path.parent / "queries")
-    return dict(sorted({p.stem: p for folder in folders for p in folder.glob("*.rq")}.items()))
+def question_files(manifest: Manifest, graph: Path | None) -> dict[str, Path]:
+    """Those shipped for the profile's name, and its own: in its folder, or else in the graph's."""
+    own = _own_folder(manifest)
+    if graph and not exists(own):
+        own = graph / KEPT_QUERIES
+    files = _files(shipped("queries") / manifest.settings.name) | _files(own)
+    return dict(sorted(files.items()))
+
+
+def find_question(question: str | Path, manifest: Manifest, graph: Path | None) -> Question:
+    """Take a name, the path of a `.rq` file, or SPARQL."""
+    if isinstance(question, str) and _SPARQL.search(question):
+        return Question("SPARQL", "", {}, question)
+    if isinstance(question, Path) or question.lower().endswith((".rq", ".sparql")):
+        return Question.from_file(Path(question))
+    files = question_files(manifest, graph)
+    if question.lower() not in files:
+        problem = unknown("question", question, files)
+        raise UsageError(problem if files else f"{problem}; {NO_QUESTIONS}")
+    return Question.from_file(files[question.lower()])
+
+
+def keep_questions(manifest: Manifest, graph: Path) -> None:
+    """Copy the profile's own questions into the graph folder, which then answers without it."""
+    own, kept = _files(_own_folder(manifest)), graph / KEPT_QUERIES
+    for name, path in _files(kept).items():
+        if name not in own:
+            path.unlink()
+    for path in own.values():
+        kept.mkdir(exist_ok=True)
+        with replacing(kept / path.name) as copy:
+            copy.write(read_bytes(path))
+
+
+def _own_folder(manifest: Manifest) -> Path:
+    return manifest.path.parent / "queries"
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in folder.glob("*.rq") if path.is_file()}

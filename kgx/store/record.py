@@ -12,8 +12,9 @@ from typing import NamedTuple
 import msgspec
 
 from kgx.errors import GraphError
+from kgx.files import RECORD, exists
 from kgx.model import Document
-from kgx.store.folder import FORMAT, RECORD, check_format
+from kgx.store.folder import FORMAT, check_format
 
 _SCHEMA = f"""
 BEGIN;
@@ -111,7 +112,7 @@ class Record:
     def forget_moved(self, key: str) -> None:
         """A document that has just been found in a file has left those that no longer exist."""
         for name in self._column("SELECT DISTINCT path FROM sources WHERE key = ?", key):
-            if not os.path.exists(name):  # noqa: PTH110 (Path.exists may raise.)
+            if not exists(name):
                 self._db.execute("DELETE FROM sources WHERE path = ? AND key = ?", (name, key))
                 self._db.execute("DELETE FROM files WHERE path = ?", [name])
                 self._db.execute("REPLACE INTO pending VALUES (?)", [key])

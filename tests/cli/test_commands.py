@@ -3,12 +3,15 @@ import io
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from contextlib import suppress
 
 import pytest
 from fpdf import FPDF
+
+import kgx
 
 
 def test_build_sums_up_on_stderr(run, inputs, tiny):
@@ -84,7 +87,7 @@ def test_extract_never_overwrites_an_input(run, inputs):
 def test_query_takes_filters_anywhere(run, graph, words):
     status, out, err = run("query", *words, "--graph", graph.folder, "--format", "csv")
     assert (status, err) == (0, "")
-    assert [row["source"] for row in csv.DictReader(io.StringIO(out))] == ["e", "b"]
+    assert [row["source"] for row in csv.DictReader(io.StringIO(out))] == ["e.txt", "b.txt"]
 
 
 def test_query_as_a_table_and_as_json(run, graph):
@@ -125,6 +128,13 @@ def test_export(run, inputs, tiny, tmp_path, triples):
         ("build nowhere", 1, "nowhere: no such file or folder"),
         ("build .", 1, "no text, PDF, HTML, XML or JSON Lines file"),
         ("build CORPUS --profile plant-helth", 2, 'did you mean "plant-health"'),
+        ("status --graph GRAPH --profile nope", 2, 'unknown profile "nope"'),
+        ("export -o g.ttl --graph GRAPH --profile nope", 2, 'unknown profile "nope"'),
+        ("extract CORPUS -o out.nt", 2, "does not write .nt files; name a .jsonl"),
+        ("extract CORPUS -o out.jsonl.gz", 2, "or give --format"),
+        ("query crop --crop pomme de terre --to 2019", 2, '--crop "pomme de terre"'),
+        ("query --crop pomme de terre crop", 2, "a value of several words\n"),
+        ("query crop --crop=blé dur", 2, '--crop "blé dur"'),
         ("status", 1, "no graph here"),
         ("query --crop blé", 2, "name a question before its filters"),
         ("query crop --crop", 2, "expected one argument"),
@@ -164,3 +174,83 @@ def test_a_terminal_shows_a_progress_bar(inputs, tiny, tmp_path):
             shown += more
     os.close(screen)
     assert re.search(rb"extracting: +50%.*indexing: 100%.*2 documents added", shown, re.DOTALL)
+
+
+def test_an_empty_path_is_not_the_current_folder(run, inputs, tmp_path):
+    for words in [""], [inputs, "--graph", ""]:
+        status, _, err = run("build", *words)
+        assert (status, list(tmp_path.iterdir())) == (2, [inputs])
+        assert "path is empty" in err
+
+
+def test_outputs_are_read_back_only_when_named(run, inputs, tiny):
+    run("build", inputs, "--profile", tiny)
+    run("export", "-o", inputs / "graph.xml")
+    for _ in range(2):
+        assert run("extract", inputs, "--profile", tiny, "-o", inputs / "out.jsonl")[0] == 0
+    status, _, err = run("build", inputs)
+    assert status == 0
+    assert "graph.xml: skipped; it holds RDF/XML" in err
+    assert "out.jsonl: skipped; it holds extraction records" in err
+    assert "0 documents added, 2 unchanged," in err
+    assert len(run("extract", inputs / "out.jsonl", "--profile", tiny)[1].splitlines()) == 2
+
+
+def test_a_dash_is_stdout_and_a_format_overrides_the_extension(run, inputs, tiny, graph, tmp_path):
+    words = "extract", inputs, "--profile", tiny, "--format", "turtle", "-o"
+    assert run(*words, "o.n3")[0] == 0
+    assert run(*words, "-")[1] == (tmp_path / "o.n3").read_text(encoding="utf-8")
+    assert run("export", "--graph", graph.folder, "-o", "-")[1].startswith("@prefix")
+
+
+def test_the_help_of_a_question_lists_its_filters(run):
+    status, out, _ = run("query", "crop-disease", "--help")
+    assert status == 0
+    assert re.search(r"(?s)^usage: kgx query.*\ncrop-disease: .*\n  --risk ", out)
+    assert "\npest: " not in out
+
+
+def test_no_questions_is_explained(run, inputs, tiny):
+    run("build", inputs, "--profile", tiny)
+    for words in [], ["crop"]:
+        assert 'put .rq files in a folder "queries"' in run("query", *words)[2]
+
+
+def test_a_profile_name_that_is_also_a_folder(run, inputs, tiny):
+    assert run("build", inputs, "--profile", "plant-health")[0] == 0
+    tiny.rename("plant-health")
+    status, _, err = run("extract", inputs, "--profile", "plant-health")
+    assert status == 2
+    assert "--profile shipped:plant-health or --profile ./plant-health" in err
+    assert '"label":"aphid"' in run("extract", inputs, "--profile", "./plant-health")[1]
+    assert run("build", inputs)[0] == run("query", "crop")[0] == 0
+    assert run("status", "--profile", "shipped:plant-health")[0] == 0
+
+
+def test_ctrl_c_ends_the_process_during_a_query_only(run, graph, monkeypatch):
+    handlers, query = [], kgx.Graph.query
+
+    def watched(*arguments):
+        handlers.append(signal.getsignal(signal.SIGINT))
+        return query(*arguments)
+
+    monkeypatch.setattr(kgx.Graph, "query", watched)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    run("query", "crop", "--graph", graph.folder)
+    handlers.append(signal.signal(signal.SIGINT, before))
+    assert handlers == [signal.SIG_DFL, signal.default_int_handler]
+
+
+@pytest.mark.parametrize("module", ["argparse", "msgspec"])
+def test_ctrl_c_during_start_up_is_quiet(module):
+    script = f"""
+import sys
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == {module!r}:
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+from kgx.cli import main
+sys.exit(main(["status"]))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from kgx.errors import InputError
-from kgx.model import Document
 from kgx.read import read
+from kgx.read.jsonl import LineDocument
 
 
 def test_records(tmp_path: Path) -> None:
@@ -16,9 +16,9 @@ def test_records(tmp_path: Path) -> None:
         encoding="utf-8-sig",
     )
     assert list(read(path)) == [
-        Document("a", " x\r\ny\u2028z ", str(path), "3 mai 2020"),
-        Document("1.10", "a\ufffdb 😀", str(path)),
-        Document("0", "b", str(path), "20200503"),
+        LineDocument("a", " x\r\ny\u2028z ", str(path), "3 mai 2020", line=1),
+        LineDocument("1.10", "a\ufffdb 😀", str(path), line=3),
+        LineDocument("0", "b", str(path), "20200503", line=4),
     ]
 
 
@@ -43,4 +43,4 @@ def test_a_bad_line_does_not_stop_the_others(tmp_path: Path, line: str, cause: s
     assert isinstance(error, InputError)
     assert error.line == 2
     assert cause in error.cause
-    assert document == Document("c", "d", str(path))
+    assert document == LineDocument("c", "d", str(path), line=3)

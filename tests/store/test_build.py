@@ -100,7 +100,7 @@ def test_json_lines_with_bad_lines(build, inputs, folder, write_lines):
     path, c, d = inputs / "many.jsonl", {"id": "c", "text": APHID}, {"id": "d", "text": SLUG}
     write_lines(path, c, "{", {"id": "x"}, d, {"id": "y", "text": "Wheat", "date": "soon"})
     report = build()
-    assert [fault.line for fault in report.failed[:2]] == [2, 3]
+    assert [fault.line for fault in report.failed] == [2, 3, 5]
     assert '"y" has the date "soon"' in str(report.failed[2])
     assert facts(folder) == [*BOTH, ("c", "aphid"), ("d", "slug")]
 
@@ -203,3 +203,18 @@ def test_replacing_a_bulletin_leaves_no_phrase_or_quote_behind(profile, tmp_path
         for name in folders:
             kgx.build(path, tmp_path / name, profile=profile)
     assert triples(tmp_path / "graph") == triples(tmp_path / "fresh")
+
+
+def test_copies_are_checked_for_moves_once(build, inputs, monkeypatch):
+    for number in range(20):
+        (inputs / f"{number}.txt").write_text(SLUG)
+    looked = []
+    monkeypatch.setattr("kgx.store.record.exists", lambda path: looked.append(path) or True)
+    assert build().duplicates == 19
+    assert len(looked) <= 20
+
+
+def test_another_profile_does_not_convert_the_graph(build, folder, profile):
+    with pytest.raises(kgx.UsageError, match='another profile, "tiny"; give --graph'):
+        build(profile=profile)
+    assert facts(folder) == BOTH

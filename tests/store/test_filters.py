@@ -35,7 +35,7 @@ import kgx
     ids=str,
 )
 def test_filters(graph, filters, sources):
-    assert "".join(sorted(row["source"] for row in graph.query("crop", **filters))) == sources
+    assert "".join(sorted(row["source"][0] for row in graph.query("crop", **filters))) == sources
 
 
 @pytest.mark.parametrize(

@@ -92,21 +92,32 @@ def test_a_newer_record_is_refused(folder, inputs):
         kgx.build(inputs, folder)
 
 
-def test_a_moved_profile_is_named_with_the_remedy(folder, inputs, tiny, tmp_path):
+def test_a_graph_answers_without_its_profile(folder, inputs, tiny, tmp_path):
     (tiny / "queries").mkdir()
-    (tiny / "queries" / "any.rq").write_text("ASK { ?r :crop ?crop }")
-    moved = tiny.rename(tmp_path / "moved")
-    for use in (
-        lambda: kgx.build(inputs, folder),
-        lambda: kgx.questions(folder),
-        lambda: kgx.Graph(folder).query("any"),
-    ):
-        with pytest.raises(kgx.GraphError, match=r"tiny.*no longer there; .* with --profile"):
-            use()
-    assert kgx.Graph(folder).status().documents == 2
-    assert kgx.Graph(folder, moved).query("any").rows == [(True,)]
+    (tiny / "queries" / "old.rq").write_text("ASK {}")
+    kgx.build(inputs, folder)
+    (tiny / "queries" / "old.rq").unlink()
+    text = "# --crop (crop)\n# --to (last-day)\nASK {\n#[crop] VALUES ?c { $crop }\n?r :crop ?c }"
+    (tiny / "queries" / "any.rq").write_text(text)
+    kgx.build(inputs, folder)
+    (tiny / "queries" / "any.rq").write_text("ASK { ?r :nothing ?c }")
+    assert not kgx.Graph(folder).query("any")
+
+    moved, folder = tiny.rename(tmp_path / "moved"), folder.rename(tmp_path / "elsewhere")
+    assert [question.name for question in kgx.questions(folder)] == ["any"]
+    assert kgx.Graph(folder).query("any", crop="cereal", to="2019-05-14")
+    with pytest.raises(kgx.UsageError, match="write 2019"):
+        kgx.Graph(folder).query("any", to="May 2019")
+    assert not kgx.Graph(folder, moved).query("any")
+    with pytest.raises(kgx.GraphError, match=r"tiny.*no longer there; .* with --profile"):
+        kgx.build(inputs, folder)
     kgx.build(inputs, folder, profile=moved)
-    assert kgx.Graph(folder).query("any").rows == [(True,)]
+    assert not kgx.Graph(folder).query("any")
+
+
+def test_a_failed_first_build_claims_no_earlier_one(inputs, tiny):
+    with pytest.raises(kgx.GraphError, match=r"cannot be written: .* give --graph another folder"):
+        kgx.build(inputs, inputs / "a.txt" / "graph", profile=tiny)
 
 
 def test_a_question_of_another_profile_is_refused(folder):

@@ -35,7 +35,9 @@ def test_ask_construct_and_describe(graph):
     ("question", "message"),
     [
         ("crop disease", 'did you mean "crop-disease"'),
-        ("SELECT {", "not a SPARQL query"),
+        ("SELECT {", r"not a SPARQL query: a syntax error, at or before line 1, column \d+$"),
+        ("ASK { ?s nope:p ?o }", "Prefix not found, at"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "a variable that is unbound, at"),
         ("DELETE WHERE { ?s ?p ?o }", "not a SPARQL query"),
         ('ASK { ?s ?p "bl\udce9" }', "not a SPARQL query"),
     ],
@@ -54,3 +56,27 @@ def test_evidence_points_into_the_stored_text(graph):
         assert graph.text(document)[start:end] == quote
     with pytest.raises(kgx.UsageError, match="holds no document"):
         graph.text("urn:nothing")
+
+
+def test_an_answer_has_a_truth_and_indexes(graph, profile):
+    graph = kgx.Graph(graph.folder, profile)
+    assert graph.query("ASK { ?r a ph:CropPest }")
+    assert not graph.query("ASK { ?r a ph:Nothing }")
+    assert not graph.query("crop", to=1999)
+    answer = graph.query("crop")
+    assert answer
+    assert [answer[0], *answer[1:]] == list(answer)
+
+
+def test_twins_are_told_apart_and_counted(corpus, profile, tmp_path, write_lines):
+    text = (corpus / "a.txt").read_text(encoding="utf-8")
+    twin = write_lines(tmp_path / "all.jsonl", {"id": "a", "text": f"{text}\nFin."})
+    (tmp_path / "b.txt").write_text("Autre texte.")
+    kgx.build([corpus, twin, tmp_path / "b.txt"], tmp_path / "g", profile=profile)
+    graph = kgx.Graph(tmp_path / "g")
+    rows = graph.query("crop", region="Bretagne")
+    assert [row["source"] for row in rows] == ["a.txt", "all.jsonl#a"]
+    assert graph.status().namesakes == 2
+    assert (graph.text("a.txt"), graph.text("all.jsonl#a")) == (text, f"{text}\nFin.")
+    with pytest.raises(kgx.UsageError, match="names several documents; give one: https"):
+        graph.text("b.txt")

@@ -16,7 +16,7 @@ def columns(first, second):
 
 
 def present(date, region, first, second, source, quote=SEEN):
-    return (date, region, first, second, "present", None, None, source, quote)
+    return (date, region, first, second, "present", None, None, f"{source}.txt", quote)
 
 
 def test_crop_disease(graph):
@@ -119,11 +119,18 @@ def test_a_profile_has_its_own_questions(tiny, inputs, tmp_path):
     assert kgx.Graph(tmp_path / "g").query("pests", host_crop="wheat").rows == [("aphid",)]
 
 
-def test_shipped_questions_are_not_offered_where_they_would_find_nothing(tmp_path):
+def test_questions_follow_a_profile_into_its_own_namespace(graph, corpus, tmp_path):
     copy = shutil.copytree(shipped("dictionaries") / "plant-health", tmp_path / "copy")
-    assert [question.name for question in kgx.questions(profile=copy)] == sorted(
-        path.stem for path in FILES
-    )
     manifest = copy / "profile.toml"
     manifest.write_bytes(b'namespace = "https://example.org/mine"\n' + manifest.read_bytes())
-    assert kgx.questions(profile=copy) == []
+    kgx.build(corpus, tmp_path / "g", profile=copy)
+    mine = kgx.Graph(tmp_path / "g")
+    for path in FILES:
+        assert mine.query(path.stem) == graph.query(path.stem)
+    assert mine.query("ASK { ?r a ph:CropPest }")
+
+
+def test_a_copied_question_works_under_another_name(tiny, inputs, tmp_path):
+    shutil.copytree(FILES[0].parent, tiny / "queries")
+    kgx.build(inputs, tmp_path / "g", profile=tiny)
+    assert kgx.Graph(tmp_path / "g").query("pest", crop="wheat")[0]["pest"] == "aphid"
