@@ -19,7 +19,7 @@ from kgx.structure import Outline
 _VALUE = attrgetter("value")
 _BESIDE_A_NAME = {
     "negation": (1, -1, "denial"),
-    "sign": (3, 2, "its sign"),
+    "sign": (3, -1, "its sign"),
     "extent": (2, 3, "its extent"),
 }
 """How many tokens a cue may stand before and after a name to bear on it, and what it then is."""

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import TypeVar
 
@@ -24,9 +24,11 @@ T = TypeVar("T", bound=Hashable)
 
 TOP = 120
 """The number of tokens in which a masthead is looked for."""
-_PROMINENT = {"sure": 6, "likely": 4, "ignore": 0}
-_ELSEWHERE = {"sure": 2, "likely": 1}
-_PLAIN = 3
+# Weights by a match's value. A footer is often left over from an earlier issue, so however many
+# pages repeat it, it votes once.
+_AT_TOP = {"sure": 12, "likely": 8, "": 6}
+_IN_MARGIN = {"sure": 9, "likely": 5, "": 4}
+_IN_BODY = {"sure": 4, "likely": 2, "": 0}
 _MARGINS_READ = 8
 _CENTURY_PIVOT = 45
 
@@ -50,20 +52,24 @@ def _elect(tokens: Tokens, pattern: Automaton, value: Callable[[Match], T | None
     """The value with most votes. The body is read only if the rest leaves room for doubt."""
     votes: Counter[T] = Counter()
 
-    def count(matches: Iterable[Match], weights: dict[str, int], plain: int) -> None:
+    def count(matches: Iterable[Match], weights: dict[str, int], once: bool) -> None:
+        cast: Counter[T] = Counter()
         for match in matches:
-            if (weight := weights.get(match.value or "", plain)) and (found := value(match)):
-                votes[found] += weight
+            weight = 0 if match.value == "ignore" else weights.get(match.value or "", weights[""])
+            if weight and (found := value(match)):
+                cast[found] = max(cast[found], weight) if once else cast[found] + weight
+        votes.update(cast)
 
     top = pattern.scan(tokens, 0, min(TOP + LONGEST_MATCH, tokens.count))
-    count((match for match in top if match.origin < TOP), _PROMINENT, _PLAIN)
-    margins = (item for item in tokens.marks if item[0].kind == "margin" and item[1] >= TOP)
-    for _, first, stop in islice(margins, _MARGINS_READ):
-        if len(votes) == 1 and votes.total() > 2 * _PROMINENT["sure"]:
-            break
-        count(pattern.scan(tokens, first, stop), _PROMINENT, _PLAIN)
-    if max(votes.values(), default=0) <= _PLAIN:
-        count(pattern.scan(tokens, TOP, tokens.count), _ELSEWHERE, 0)
+    count((match for match in top if match.origin < TOP), _AT_TOP, once=True)
+    margins = (span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP)
+    if len(votes) != 1 or votes.total() < _AT_TOP["sure"]:
+        found = (
+            pattern.scan(tokens, first, stop) for first, stop in islice(margins, _MARGINS_READ)
+        )
+        count(chain.from_iterable(found), _IN_MARGIN, once=True)
+    if max(votes.values(), default=0) < _AT_TOP["likely"]:
+        count(pattern.scan(tokens, TOP, tokens.count), _IN_BODY, once=False)
     return votes.most_common(1)[0][0] if votes else None
 
 

@@ -38,3 +38,9 @@ def test_a_date_in_any_spelling(written, profile):
 )
 def test_the_header(text, expected, profile):
     assert header(text, profile) == expected
+
+
+def test_a_stale_footer_loses_however_often_it_is_repeated(profile, tmp_path):
+    page = f"<p>{BODY}</p><footer>BSV n°10 du 7 juin 2012</footer>"
+    (tmp_path / "a.html").write_text(f"<p>N°26 du 27 septembre 2012</p>{page * 5}", "utf-8")
+    assert next(kgx.extract(tmp_path, profile=profile)).header == ("2012-09-27", (), "26")
