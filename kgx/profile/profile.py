@@ -24,7 +24,7 @@ OPENINGS = (
 )
 SUBJECT_CUES = ("stated", "ignore")
 STATUS_CUES = (
-    *("seen", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
+    *("seen", "state", "it", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
     *("background", "year", "other", "pause", "break", "ignore"),
 )
 

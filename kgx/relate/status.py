@@ -23,6 +23,8 @@ _BESIDE_A_NAME = {
     "extent": (2, 3, "its extent"),
 }
 """How many tokens a cue may stand before and after a name to bear on it, and what it then is."""
+_TERSE = 7
+"""A sentence of so few tokens can only be about its heading."""
 _MOST_CUES = 200
 """A sentence with more is a table or a list, and only its start is read."""
 
@@ -82,7 +84,9 @@ class ClauseReader:
         if topics or "year" in kinds:
             kinds = tuple([self._in_context(cue, topics) for cue in cues])
         clauses = []
-        for end, verdict, deciding, supposed in _judge(kinds):
+        for end, verdict, deciding, supposed in _judge(
+            kinds, bool(topics) or stop - first <= _TERSE
+        ):
             last = stop if end is None else cues[end].first
             cue = None if deciding is None else cues[deciding]
             facts_end = last if supposed is None else cues[supposed].first
@@ -120,17 +124,19 @@ _Kinds = tuple[str | None, ...]
 
 
 @lru_cache(20_000)
-def _judge(kinds: _Kinds) -> list[tuple[int | None, Verdict, int | None, int | None]]:
+def _judge(
+    kinds: _Kinds, has_name: bool
+) -> list[tuple[int | None, Verdict, int | None, int | None]]:
     """For each clause: the cue that ends it, its verdict, and the cues that `_verdict` finds."""
     clauses = []
     pending: dict[str | None, int] = {}  # The first cue of each kind, in order.
     for index, kind in enumerate(kinds):
         if kind == "break" or (kind == "pause" and _is_complete(pending)):
-            clauses.append((index, *_verdict(pending)))
+            clauses.append((index, *_verdict(pending, has_name)))
             pending = {}
         else:
             pending.setdefault(kind, index)
-    return [*clauses, (None, *_verdict(pending))]
+    return [*clauses, (None, *_verdict(pending, has_name))]
 
 
 def _is_complete(kinds: dict[str | None, int]) -> bool:
@@ -140,12 +146,12 @@ def _is_complete(kinds: dict[str | None, int]) -> bool:
     qualified = (
         "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
     )
-    return not kinds.keys().isdisjoint(("seen", "absent", "other")) or (
+    return not kinds.keys().isdisjoint(("seen", "state", "absent", "other")) or (
         qualified and ("sign" in kinds or "its sign" in kinds)
     )
 
 
-def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | None]:
+def _verdict(cues: dict[str | None, int], has_name: bool) -> tuple[Verdict, int | None, int | None]:
     """A clause's verdict, the cue that decides it, and the first cue that leaves the facts."""
     if "past" in cues:
         return Verdict.BACKGROUND, cues["past"], min(cues.values())
@@ -153,9 +159,11 @@ def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | No
     negation = sign = extent = warning = None
     for kind, index in cues.items():
         match kind:
-            case "seen" if negation is not None:
+            case "state" if sign is None and "it" not in cues and not has_name and negation is None:
+                continue
+            case "seen" | "state" if negation is not None:
                 return Verdict.DENIED, negation, supposed
-            case "seen":
+            case "seen" | "state":
                 return Verdict.SEEN, index, supposed
             case "absent":
                 return Verdict.DENIED if negation is None else Verdict.HINTED, index, supposed
@@ -168,8 +176,9 @@ def _verdict(cues: dict[str | None, int]) -> tuple[Verdict, int | None, int | No
                     index,
                 )
             case "other":
-                if sign is None and extent is None:
+                if sign is None and extent is None and supposed is None and "warning" not in cues:
                     return Verdict.NONE, None, supposed
+                warning = cues.get("warning", supposed)
                 break
             case "denial" if warning is None:
                 return Verdict.DENIED, index, supposed

@@ -1,15 +1,15 @@
 """Read the date, regions and issue number that hold for a whole document.
 
-Mastheads also carry stale numbers and the next issue's date, so every match votes for its value.
-A match has more weight near the top or in a margin, and when its pattern calls it `sure`.
+Mastheads also carry stale numbers and the next issue's date, so matches are weighed by where they
+are and by whether their pattern calls them `sure` or `likely`.
 """
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
-from itertools import chain, islice
-from operator import attrgetter
+from itertools import islice
+from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from kgx.errors import InputError
@@ -24,12 +24,8 @@ T = TypeVar("T", bound=Hashable)
 
 TOP = 120
 """The number of tokens in which a masthead is looked for."""
-# Weights by a match's value. A footer is often left over from an earlier issue, so however many
-# pages repeat it, it votes once.
-_AT_TOP = {"sure": 12, "likely": 8, "": 6}
-_IN_MARGIN = {"sure": 9, "likely": 5, "": 4}
-_IN_BODY = {"sure": 4, "likely": 2, "": 0}
-_MARGINS_READ = 8
+_WEIGHTS = {"sure": 3, "likely": 2, "ignore": 0}
+_MARGINS_READ = 5
 _CENTURY_PIVOT = 45
 
 
@@ -38,39 +34,50 @@ def read_header(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -
     day = _given_date(tokens.document, profile)
     if not day and settings.date:
         dates = patterns[settings.date]
-        day = _elect(tokens, dates, lambda match: _date(match, dates, tokens))
+        day = _elect(tokens, dates, lambda match: _date(match, dates, tokens), _in_order)
     issue = None
     if settings.issue:
-        issue = _elect(tokens, patterns[settings.issue], lambda match: _number(match, tokens))
+        numbers = patterns[settings.issue]
+        issue = _elect(tokens, numbers, lambda match: _number(match, tokens), _in_order)
     regions: tuple[Mention, ...] = ()
     if settings.regions:
         regions = _regions(tokens, patterns[settings.regions], mentions, day, profile)
     return Header(day, regions, issue)
 
 
-def _elect(tokens: Tokens, pattern: Automaton, value: Callable[[Match], T | None]) -> T | None:
-    """The value with most votes. The body is read only if the rest leaves room for doubt."""
-    votes: Counter[T] = Counter()
+def _elect(
+    tokens: Tokens,
+    pattern: Automaton,
+    value: Callable[[Match], T | None],
+    order: Callable[[T], tuple[int, str]] | None = None,
+) -> T | None:
+    """The masthead's value or the margins', and failing those the body's.
 
-    def count(matches: Iterable[Match], weights: dict[str, int], once: bool) -> None:
-        cast: Counter[T] = Counter()
-        for match in matches:
-            weight = 0 if match.value == "ignore" else weights.get(match.value or "", weights[""])
-            if weight and (found := value(match)):
-                cast[found] = max(cast[found], weight) if once else cast[found] + weight
-        votes.update(cast)
+    Either may be left over from an earlier issue. If values have an `order`, the later wins.
+    """
 
-    top = pattern.scan(tokens, 0, min(TOP + LONGEST_MATCH, tokens.count))
-    count((match for match in top if match.origin < TOP), _AT_TOP, once=True)
-    margins = (span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP)
-    if len(votes) != 1 or votes.total() < _AT_TOP["sure"]:
-        found = (
-            pattern.scan(tokens, first, stop) for first, stop in islice(margins, _MARGINS_READ)
-        )
-        count(chain.from_iterable(found), _IN_MARGIN, once=True)
-    if max(votes.values(), default=0) < _AT_TOP["likely"]:
-        count(pattern.scan(tokens, TOP, tokens.count), _IN_BODY, once=False)
-    return votes.most_common(1)[0][0] if votes else None
+    def votes(matches: Iterable[Match]) -> list[tuple[int, T]]:
+        weighted = ((_WEIGHTS.get(match.value or "", 1), match) for match in matches)
+        return [(weight, found) for weight, match in weighted if weight and (found := value(match))]
+
+    at_top = pattern.scan(tokens, 0, min(TOP + LONGEST_MATCH, tokens.count))
+    spans = (span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP)
+    in_margins = (m for a, b in islice(spans, _MARGINS_READ) for m in pattern.scan(tokens, a, b))
+    zones = votes(match for match in at_top if match.origin < TOP), votes(in_margins)
+    best = [max(zone, key=itemgetter(0)) for zone in zones if zone]
+    if order and len(best) == 2 and best[1][0] == _WEIGHTS["sure"]:
+        return max((found for _, found in best), key=order)
+    if best and (weightiest := max(best, key=itemgetter(0)))[0] > 1:
+        return weightiest[1]
+    tally = Counter({found: _WEIGHTS["sure"] for _, found in best})
+    for weight, found in votes(pattern.scan(tokens, TOP, tokens.count)):
+        tally[found] += weight - 1
+    return next((found for found, count in tally.most_common(1) if count), None)
+
+
+def _in_order(value: str) -> tuple[int, str]:
+    """Sorts numbers, and dates in ISO form."""
+    return len(value), value
 
 
 def _number(match: Match, tokens: Tokens) -> str:
