@@ -64,6 +64,8 @@ class Mention(Struct, frozen=True, gc=False, cache_hash=True):
     end: int
     first: int
     stop: int
+    values: tuple[tuple[str, str], ...] = ()
+    """What else is known of it, by name: a figure and its unit, or a place's code."""
 
     def standing_for(self, label: str, kind: str = "") -> "Mention":
         """The same words, taken to mean another concept."""

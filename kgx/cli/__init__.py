@@ -29,7 +29,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     from kgx.cli import commands
 
     try:
-        status: int = getattr(commands, options.command)(options)
+        run = getattr(options, "run", None) or getattr(commands, options.command)
+        status: int = run(options)
         sys.stdout.flush()
         return status
     except KgxError as error:

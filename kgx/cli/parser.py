@@ -1,13 +1,13 @@
 """The commands and their options."""
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
 
-from kgx.files import DEFAULT_GRAPH
+from kgx.cli import dictionaries, inspection
+from kgx.cli.options import command, inputs, output
 from kgx.version import __version__
 
 _FILTER = re.compile(r"--\w[\w-]*")
@@ -48,18 +48,6 @@ class _Filter(argparse.Action):
         options.filters.setdefault(self.option_strings[0][2:], []).append(value)
 
 
-def _path(text: str) -> str:
-    if not text:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return text
-
-
-def _jobs(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of 1 or more')
-    return int(text)
-
-
 def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="kgx",
@@ -69,43 +57,10 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"kgx {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(
-        name: str, about: str, *examples: str, graph: bool = True
-    ) -> argparse.ArgumentParser:
-        sub = commands.add_parser(
-            name,
-            help=about,
-            description=f"{about[0].upper()}{about[1:]}.",
-            epilog="examples:" + "".join(f"\n  kgx {name} {example}" for example in examples),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-            add_help=name != "query",
-        )
-        default = "the graph's, or plant-health" if graph else "plant-health"
-        sub.add_argument("--profile", metavar="NAME|PATH", type=_path, help=f"default: {default}")
-        if graph:
-            about = f"the graph's folder (default: ./{DEFAULT_GRAPH})"
-            sub.add_argument(
-                "--graph", metavar="DIR", type=_path, default=DEFAULT_GRAPH, help=about
-            )
-        return sub
-
-    def inputs(sub: argparse.ArgumentParser) -> None:
-        about = "a text, PDF, HTML, XML or JSON Lines file, or a folder of them"
-        sub.add_argument("inputs", metavar="INPUT", nargs="+", help=about)
-        about = "the number of processes (default: one a core)"
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        sub.add_argument("--jobs", metavar="N", type=_jobs, default=cores or 1, help=about)
-        sub.add_argument("--base", metavar="IRI", help="the start of the IRIs of your data")
-
-    def output(sub: argparse.ArgumentParser, about: str, required: bool = False) -> None:
-        sub.add_argument(
-            "-o", "--output", metavar="FILE", type=_path, required=required, help=about
-        )
-
-    inputs(command("build", "add or refresh documents in the graph", "bulletins/"))
+    inputs(command(commands, "build", "add or refresh documents in the graph", "bulletins/"))
 
     extract = command(
+        commands,
         "extract",
         "extract documents, with no graph",
         "bulletin.pdf",
@@ -118,6 +73,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     output(extract, "default, or -: standard output")
 
     query = command(
+        commands,
         "query",
         "ask a question; with no argument, list the questions and their filters",
         "crop-disease --crop blé --disease rouille --region Bourgogne",
@@ -132,7 +88,9 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     for name in filters:
         query.add_argument(name, action=_Filter, dest=argparse.SUPPRESS, metavar="VALUE")
 
-    export = command("export", "write the graph as RDF", "-o graph.ttl", "--ontology -o kgx.owl")
+    export = command(
+        commands, "export", "write the graph as RDF", "-o graph.ttl", "--ontology -o kgx.owl"
+    )
     output(
         export,
         ".ttl, .nt, .rdf, .owl or .jsonld; add .gz to compress; - prints Turtle",
@@ -141,6 +99,8 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     about = "only the profile's ontology, which needs no graph"
     export.add_argument("--ontology", action="store_true", help=about)
 
-    status = command("status", "say what the graph holds", "--graph my-graph")
+    status = command(commands, "status", "say what the graph holds", "--graph my-graph")
     status.add_argument("--format", choices=("table", "json"), default="table")
+    inspection.declare(commands)
+    dictionaries.declare(commands)
     return parser

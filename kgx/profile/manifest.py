@@ -23,6 +23,8 @@ SHIPPED = "shipped:"
 DEFAULT_PROFILE = f"{SHIPPED}plant-health"
 FILE_NAME = "profile.toml"
 FORMAT = 1
+ANY_TOPIC = "topics"
+"""As the type of a first role: any of `structure.topics`."""
 
 _NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
 _FILE = r"^[^\x00-\x1f]+\Z"
@@ -59,11 +61,14 @@ class LanguageSettings(_Table, frozen=True):
 
 
 class EntityType(_Table, frozen=True):
-    """Found by the names in dictionary files, or by a pattern of the grammar."""
+    """Found by the names in dictionary files, by a pattern of the grammar, or in a gazetteer."""
 
     dictionary: Files = ()
     pattern: str | None = None
+    gazetteer: Files = ()
     proper: bool = False
+    values: dict[Name, str] = {}
+    """Values that each phrase may carry, with the name of the part of the pattern that gives it."""
 
 
 class HeaderSettings(_Table, frozen=True):
@@ -88,6 +93,8 @@ class StructureSettings(_Table, frozen=True):
     subject_cues: str | None = None
     """The pattern that tells a subject stated outright from one named in passing."""
     status_cues: str | None = None
+    place_cues: str | None = None
+    """The pattern of the words after which a gazetteer's name is surely a place."""
 
 
 class Attribute(_Table, frozen=True):
@@ -103,7 +110,11 @@ class RelationType(_Table, frozen=True):
     method: Literal["structure"] = "structure"
     details: dict[Name, Name] = {}
     """Further roles, which gather all the mentions of their type in the relation's passages."""
+    context: dict[Name, Name] = {}
+    """Further roles, filled by what the subject's section says of the subject."""
     attributes: tuple[Name, ...] = ()
+    codes: dict[Name, Files] = {}
+    """Attributes that are looked up, in files of `subject:phrase:code:`."""
     default_status: Status = "mentioned"
 
 
@@ -228,8 +239,8 @@ def _type_faults(value: object, kind: Any, *keys: str) -> Iterator[str]:
 def _faults(settings: Settings) -> Iterator[str]:
     types, structure = settings.types, settings.structure
     for name, kind in types.items():
-        if bool(kind.dictionary) == bool(kind.pattern):
-            yield f'types.{name}: give either "dictionary" or "pattern"'
+        if sum(map(bool, (kind.dictionary, kind.pattern, kind.gazetteer))) != 1:
+            yield f'types.{name}: give either "dictionary" or "pattern", or "gazetteer"'
         elif kind.proper and kind.pattern:
             yield f'types.{name}: "proper" applies to a dictionary only; remove it'
         if name in (*settings.scales, *settings.relations, *BUILT_IN):
@@ -244,21 +255,22 @@ def _faults(settings: Settings) -> Iterator[str]:
             yield f"structure: {unknown('dictionary type', name, listed)}"
     for name, relation in settings.relations.items():
         fillers = list(relation.roles.values())
-        for filler in (*fillers, *relation.details.values()):
-            if filler not in types:
+        for filler in (*fillers, *relation.details.values(), *relation.context.values()):
+            if filler not in types and not filler == fillers[0] == ANY_TOPIC:
                 yield f"relations.{name}: {unknown('type', filler, types)}"
         for attribute in relation.attributes:
             if attribute not in settings.attributes:
                 yield f"relations.{name}: {unknown('attribute', attribute, settings.attributes)}"
         if relation.method == "structure":
             yield from (f"relations.{name}: {f}" for f in _pair_faults(fillers, structure))
-        names = [*relation.roles, *relation.details, *relation.attributes, "status"]
+        names = [*relation.roles, *relation.details, *relation.context, *relation.attributes]
+        names += [*relation.codes, "status"]
         for twice in sorted({role for role in names if names.count(role) > 1}):
             yield f'relations.{name}: "{twice}" names two of its roles and attributes; rename one'
 
 
 def _pair_faults(fillers: list[str], structure: StructureSettings) -> Iterator[str]:
-    if len(fillers) != 2 or fillers[0] != structure.subjects:
-        yield "expected two roles, the first of the type structure.subjects"
+    if len(fillers) != 2 or fillers[0] not in (structure.subjects, ANY_TOPIC):
+        yield 'expected two roles, the first of the type structure.subjects or "topics"'
     elif fillers[0] == fillers[1]:
         yield "both roles have one type; give the second another"

@@ -27,6 +27,8 @@ def test_version(run):
 
 def test_every_command_and_option_is_documented(run):
     common, *parts = (DOCS / "commands.md").read_text(encoding="utf-8").split("\n## kgx ")
+    for page in sorted(set(DOCS.glob("*.md")) - {DOCS / "commands.md"}):
+        parts += page.read_text(encoding="utf-8").split("\n## kgx ")[1:]
     sections = dict(part.split("\n", 1) for part in parts)
     usage = run("--help")[1]
     commands = re.findall(r"(?m)^    (\w+)", usage)
