@@ -129,7 +129,7 @@ class Automaton:
     def part(self, tokens: Tokens, match: Match, name: str) -> Part | None:
         """The last match of `<name>` or `<name-…>` inside a match."""
         for part in reversed(self._parts_of(match.line, tokens.symbols[match.origin : match.end])):
-            if part.name.partition("-")[0] == name:
+            if part.name == name or part.name.startswith(f"{name}-"):
                 return part._replace(first=match.origin + part.first, stop=match.origin + part.stop)
         return None
 

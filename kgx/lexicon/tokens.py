@@ -196,9 +196,11 @@ class Tokens:
         text = _LIGATURES.sub(lambda found: lower(found[0]), text)
         return unicodedata.normalize("NFC", " ".join(text.split()))
 
-    def mention(self, kind: str, label: str, first: int, stop: int) -> Mention:
+    def mention(
+        self, kind: str, label: str, first: int, stop: int, values: tuple[tuple[str, str], ...] = ()
+    ) -> Mention:
         start, end = self.span(first, stop)
-        return Mention(kind, label, self.document.text[start:end], start, end, first, stop)
+        return Mention(kind, label, self.document.text[start:end], start, end, first, stop, values)
 
 
 def _repair(text: str, vocabulary: Vocabulary) -> str:

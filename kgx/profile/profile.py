@@ -3,16 +3,21 @@
 from collections.abc import Callable, Collection, Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from kgx.errors import InputError, ProfileError, unknown
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
+from kgx.lexicon.language import Language
 from kgx.lexicon.lexicon import Lexicon
 from kgx.lexicon.rows import Row, read_rows
+from kgx.profile.codes import Codes
 from kgx.profile.manifest import Files, Manifest
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
+
+if TYPE_CHECKING:
+    from kgx.lexicon.gazetteer import Gazetteer
 
 T = TypeVar("T")
 
@@ -27,6 +32,12 @@ STATUS_CUES = (
     *("seen", "state", "it", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
     *("background", "year", "other", "pause", "break", "ignore"),
 )
+
+
+def _gazetteer(kind: str, paths: list[Path], language: Language) -> "Gazetteer":
+    from kgx.lexicon.gazetteer import Gazetteer
+
+    return Gazetteer(kind, paths, language)
 
 
 class Profile:
@@ -47,10 +58,22 @@ class Profile:
         if grammar is not None:
             self._faults += self._pattern_faults(grammar)
         usual, ignored = self._rows(structure.usual), self._rows(self.settings.ignore)
+        subjects = self.dictionaries.get(structure.subjects or "", Dictionary("", ()))
+        self.codes = {
+            (relation, name): Codes(subjects, self._rows(files), manifest.language, self._faults)
+            for relation, kind in self.settings.relations.items()
+            for name, files in kind.codes.items()
+        }
+        gazetteers = (
+            self._checked(_gazetteer, name, paths, manifest.language)
+            for name, kind in types.items()
+            if (paths := manifest.paths(kind.gazetteer))
+        )
+        self.gazetteers = list(filter(None, gazetteers))
         if self._faults:
             raise ProfileError(self._faults)
         self.usual = UsualSubjects(
-            self.dictionaries.get(structure.subjects or "", Dictionary("", ())),
+            subjects,
             [self.dictionaries[name] for name in structure.topics],
             usual,
             manifest.language,
@@ -63,6 +86,7 @@ class Profile:
             grammar or {},
             patterns=[pattern for pattern, _ in self._patterns()],
             phrases={name: kind.pattern for name, kind in types.items() if kind.pattern},
+            values={name: kind.values for name, kind in types.items()},
             proper=[name for name, kind in types.items() if kind.proper],
             ignored=[phrase for row in ignored for phrase in row.cells],
         )
@@ -81,7 +105,8 @@ class Profile:
 
     def _fingerprint(self) -> str:
         settings = self.settings
-        lists = [kind.dictionary for kind in settings.types.values()]
+        lists = [kind.dictionary or kind.gazetteer for kind in settings.types.values()]
+        lists += [files for kind in settings.relations.values() for files in kind.codes.values()]
         lists += [settings.grammars, settings.ignore, settings.structure.usual]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         return sha256("\0".join(map(read_text, paths)).encode()).hexdigest()[:16]
@@ -105,6 +130,7 @@ class Profile:
             (structure.openings, OPENINGS),
             (structure.subject_cues, SUBJECT_CUES),
             (structure.status_cues, STATUS_CUES),
+            (structure.place_cues, None),
             *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
         ]
         return [(name, values) for name, values in patterns if name]
