@@ -30,6 +30,7 @@ _NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
 _FILE = r"^[^\x00-\x1f]+\Z"
 _CODE = r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
 _IRI = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9_.~:/-]*)?\Z"
+_COOCCURRENCE = ("within", "left", "right", "markers", "nearest", "titles", "outside")
 _IN_WORDS = {
     _NAME: "a name in small letters a-z, digits and hyphens",
     _FILE: 'the path of a file, with "/" between folders',
@@ -41,6 +42,8 @@ _IN_WORDS = {
 Name = Annotated[str, msgspec.Meta(pattern=_NAME)]
 File = Annotated[str, msgspec.Meta(pattern=_FILE)]
 Files = File | tuple[File, ...]
+Words = Annotated[int, msgspec.Meta(ge=0)]
+Unit = Literal["sentence", "paragraph", "document"]
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -107,7 +110,7 @@ class Attribute(_Table, frozen=True):
 class RelationType(_Table, frozen=True):
     roles: dict[Name, Name]
     """The type of each role. A document has one relation for each distinct set of fillers."""
-    method: Literal["structure"] = "structure"
+    method: Literal["structure", "unit", "window", "marker"] = "structure"
     details: dict[Name, Name] = {}
     """Further roles, which gather all the mentions of their type in the relation's passages."""
     context: dict[Name, Name] = {}
@@ -116,6 +119,26 @@ class RelationType(_Table, frozen=True):
     codes: dict[Name, Files] = {}
     """Attributes that are looked up, in files of `subject:phrase:code:`."""
     default_status: Status = "mentioned"
+    # The rest is for the methods of co-occurrence.
+    within: Unit | None = None
+    left: Words | None = None
+    right: Words | None = None
+    """How many words the second role may stand before and after the first. None is any number."""
+    markers: str | None = None
+    """The pattern that must match between the two."""
+    nearest: bool = False
+    """Whether a mention of the second role goes only with the nearest of the first."""
+    titles: tuple[Name, ...] = ()
+    """The roles that only a name set as a title fills. Such a name fills no other role."""
+    outside: str | None = None
+    """The pattern of the phrases whose names fill no role."""
+
+    @property
+    def unit(self) -> Unit:
+        """The unit of text that holds both of a pair."""
+        if self.method == "window" or (self.left, self.right) != (None, None):
+            return self.within or "document"
+        return self.within or ("sentence" if self.method == "marker" else "paragraph")
 
 
 class Settings(_Table, frozen=True):
@@ -224,9 +247,9 @@ def _type_faults(value: object, kind: Any, *keys: str) -> Iterator[str]:
                 yield from _type_faults(value[key], field.type, *keys, key)
             elif field.required:
                 yield f'{place}"{key}" is missing; docs/profiles.md describes it'
-    elif get_origin(kind) is Literal:
-        if value not in get_args(kind):
-            yield place + unknown("value", str(value), get_args(kind))
+    elif choices := _choices(kind):
+        if value not in choices:
+            yield place + unknown("value", str(value), choices)
     else:
         try:
             msgspec.convert(value, kind)
@@ -234,6 +257,12 @@ def _type_faults(value: object, kind: Any, *keys: str) -> Iterator[str]:
             cause = str(error).replace("`object`", "`table`").replace(" | null", "")
             cause = next((f"Expected {w}" for p, w in _IN_WORDS.items() if repr(p) in cause), cause)
             yield place + cause[0].lower() + cause[1:]
+
+
+def _choices(kind: Any) -> tuple[str, ...]:
+    """The values of a literal type, optional or not."""
+    literals = (k for k in (kind, *get_args(kind)) if get_origin(k) is Literal)
+    return get_args(next(literals, None))
 
 
 def _faults(settings: Settings) -> Iterator[str]:
@@ -261,12 +290,31 @@ def _faults(settings: Settings) -> Iterator[str]:
         for attribute in relation.attributes:
             if attribute not in settings.attributes:
                 yield f"relations.{name}: {unknown('attribute', attribute, settings.attributes)}"
-        if relation.method == "structure":
-            yield from (f"relations.{name}: {f}" for f in _pair_faults(fillers, structure))
+        yield from (f"relations.{name}: {f}" for f in _method_faults(relation, structure))
         names = [*relation.roles, *relation.details, *relation.context, *relation.attributes]
         names += [*relation.codes, "status"]
         for twice in sorted({role for role in names if names.count(role) > 1}):
             yield f'relations.{name}: "{twice}" names two of its roles and attributes; rename one'
+
+
+def _method_faults(relation: RelationType, structure: StructureSettings) -> Iterator[str]:
+    method, unset = relation.method, RelationType({})
+    foreign = _COOCCURRENCE if method == "structure" else ("context", "codes")
+    for setting in foreign:
+        if getattr(relation, setting) != getattr(unset, setting):
+            yield f'"{setting}" does not apply to the method "{method}"; remove it, or set "method"'
+    if method == "structure":
+        yield from _pair_faults(list(relation.roles.values()), structure)
+        return
+    if len(relation.roles) < 2:
+        yield "expected two roles or more"
+    if method == "window" and relation.left is relation.right is None:
+        yield 'a window needs "left" or "right", in words'
+    if method == "marker" and not relation.markers:
+        yield 'the method "marker" needs "markers", the name of a pattern'
+    yield from (
+        unknown("role", r, relation.roles) for r in relation.titles if r not in relation.roles
+    )
 
 
 def _pair_faults(fillers: list[str], structure: StructureSettings) -> Iterator[str]:

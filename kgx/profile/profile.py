@@ -132,6 +132,7 @@ class Profile:
             (structure.status_cues, STATUS_CUES),
             (structure.place_cues, None),
             *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
+            *((p, None) for r in settings.relations.values() for p in (r.markers, r.outside)),
         ]
         return [(name, values) for name, values in patterns if name]
 

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 
 from kgx.model import Relation
 from kgx.profile import Profile, RelationType
-from kgx.relate import structure
+from kgx.relate import cooccurrence, structure
 from kgx.structure import Outline
 
 Method = Callable[[Outline, Mapping[str, RelationType], Profile], Iterable[Relation]]
 
-METHODS: dict[str, Method] = {"structure": structure.relate}
+METHODS: dict[str, Method] = {
+    "structure": structure.relate,
+    **dict.fromkeys(("unit", "window", "marker"), cooccurrence.relate),
+}
 
 
 def relate(outline: Outline, profile: Profile) -> list[Relation]:

@@ -1,0 +1,80 @@
+"""Relations from co-occurrence, which needs no headings: in a unit, a window, or around a marker.
+
+These are types 1 to 3 of Turenne and Phan's section 3.6. They differ only in their settings.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import islice
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from kgx.model import Mention, Relation
+from kgx.profile import Profile, RelationType
+from kgx.relate.fillers import Fillers, Frame
+from kgx.relate.findings import Finding, Grades, Pair, gather
+from kgx.relate.nearby import Nearby
+from kgx.relate.status import Clause, ClauseReader
+from kgx.structure import Outline
+
+_FIRST = attrgetter("first")
+
+
+def relate(
+    outline: Outline, types: Mapping[str, RelationType], profile: Profile
+) -> Iterator[Relation]:
+    tokens, clauses = outline.tokens, _Clauses(outline, profile)
+    grades = {name: Grades(name, tokens, profile) for name in profile.settings.attributes}
+    for name, kind in types.items():
+        pair_only = {name: replace(kind, roles=dict(islice(kind.roles.items(), 2)))}
+        for frame, findings in _find(outline, name, kind, clauses, profile):
+            for relation in gather(findings, tokens, pair_only, grades):
+                relation.roles.update(zip(list(kind.roles)[2:], zip(frame), strict=True))
+                yield relation
+
+
+def _find(
+    outline: Outline, name: str, kind: RelationType, clauses: "_Clauses", profile: Profile
+) -> Iterator[tuple[Frame, dict[Pair, list[Finding]]]]:
+    """By frame, one finding for each pair and clause. The object's clause gives the status."""
+    fillers = Fillers(outline, kind, profile)
+    frames: dict[tuple[str, ...], tuple[Frame, dict[Pair, list[Finding]]]] = {}
+    for subject, other in Nearby(outline, kind, fillers, profile).pairs():
+        if (frame := fillers.frame(other)) is None:
+            continue
+        labels = tuple(mention.label for mention in frame)
+        _, findings = frames.setdefault(labels, (frame, defaultdict(list)))
+        group = findings[name, subject.label, other.label]
+        sentence = outline.tokens.sentence_of(other.first)
+        clause, details = clauses.around(sentence, other)
+        if not group or group[-1].clause is not clause:
+            group.append(
+                Finding(subject, other, kind.method, (False, False), sentence, clause, details)
+            )
+    return iter(frames.values())
+
+
+class _Clauses:
+    """Reads each sentence once."""
+
+    def __init__(self, outline: Outline, profile: Profile) -> None:
+        self._mentions, self._listed = outline.mentions, profile.dictionaries
+        self._reader = ClauseReader(outline, profile)
+        self._of = cache(self._read)
+
+    def around(self, sentence: int, mention: Mention) -> tuple[Clause, list[Mention]]:
+        """A mention's clause, and the mentions in the part of it that states facts."""
+        clauses = self._of(sentence)
+        return clauses[bisect_right(clauses, mention.first, key=lambda c: c[0].first) - 1]
+
+    def _read(self, sentence: int) -> list[tuple[Clause, list[Mention]]]:
+        mentions = self._mentions[sentence]
+        clauses = []
+        for clause in self._reader.read(sentence, [m for m in mentions if m.type in self._listed]):
+            span = clause.first, clause.facts_end
+            low, high = (bisect_left(mentions, at, key=_FIRST) for at in span)
+            clauses.append((clause, mentions[low:high]))
+        return clauses
