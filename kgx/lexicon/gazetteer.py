@@ -1,0 +1,288 @@
+"""Places, found where the text leaves no doubt that a name is one.
+
+A country has too many places to learn as words, and many are also words or surnames. So the rows
+stay as sorted lines, searched only where a cue, an area's code or a compound name points.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from kgx.errors import InputError, ProfileError, unknown
+from kgx.lexicon import tokens as shape
+from kgx.lexicon.language import Language, lower, unaccented, words
+from kgx.lexicon.tokens import Tokens
+from kgx.model import Mention
+from kgx.read.text import read_text
+
+_CAPITALS = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK + shape.INITIAL
+_NOUNS = shape.CAPITAL + shape.UPPER
+_LINKS = shape.LINK + shape.CAPITAL_LINK + shape.UPPER_LINK
+_AS_CAPITAL = str.maketrans(dict.fromkeys(_CAPITALS, "A"))
+_LONGEST_NAME = 9
+_LONG_COMPOUND = 3
+_REMEMBERED = 50_000
+
+_CODE = r"([0-9][0-9A-Z]{1,2})(?![\w%°/]|[.,-][0-9]| %)"
+_CODE_AFTER = re.compile(rf"\s{{0,3}}(?:(\()|[-–]) ?{_CODE}(?(1) ?[),;-]|(?! [a-z]{{3}}))").match
+_COMPOUND = re.compile(r"-(?<=[^\W\d]-)(?:[a-zà-ÿ]{1,7}[-'’]){0,3}[A-ZÀ-Þ](?:[^\W\d]|-)*+")
+# Over the shapes of a text, with A for any capital.
+_BEFORE_CODE = re.compile(r"0(?:(?<=A0)|(?<=A[(-]0))")
+_NAME_BACKWARDS = re.compile(r"A(?:[al.]?l?A)*+").match
+_HYPHENATED = re.compile(r"[-\u2010\u2011][^\W\d]").match
+_JOINED = re.compile(r"[^\W\d][-\u2010\u2011]").match
+_POSTCODE = re.compile(r"[0-9]{2} ?[0-9]{3}\W{1,3}\Z").search
+
+_SETTINGS = {
+    "@kind": "a kind, then an IRI that holds {code}",
+    "@short": "an abbreviation, then the word in full",
+    "@ordinary": "a name, then any phrases that may introduce it",
+}
+_COLUMNS = "expected key, name, code, kind and area, or for an area an empty cell and its region"
+
+
+@lru_cache(_REMEMBERED)
+def _fold(word: str) -> str:
+    return unaccented(lower(word))
+
+
+def key(name: str) -> str:
+    """The form under which a place's name is listed: its words, without capitals or accents."""
+    return " ".join(map(_fold, words(name)))
+
+
+class _Place(NamedTuple):
+    name: str
+    area: str
+    """The code of the area that it lies in, or its own if it is one."""
+    is_area: bool
+    values: tuple[tuple[str, str], ...]
+
+
+class _Name(NamedTuple):
+    """A listed name in a text, with its tokens, its characters and the places that bear it."""
+
+    key: str
+    first: int
+    stop: int
+    start: int
+    end: int
+    places: tuple[_Place, ...]
+
+
+class Gazetteer:
+    """Finds the places listed in tab-separated files. docs/places.md gives format and rules."""
+
+    def __init__(self, kind: str, paths: Sequence[Path], language: Language) -> None:
+        self.kind = kind
+        self._conjunctions = {*map(_fold, language.conjunctions), ","}
+        self._iris: dict[str, str] = {}
+        self._short: dict[str, str] = {}
+        self._ordinary: dict[str, list[str]] = {}
+        self._regions: dict[str, str] = {}
+        self._area_endings: set[str] = set()
+        self._rows: list[str] = []
+        self._known: dict[str, tuple[tuple[_Place, ...], bool]] = {}
+        faults = [fault for path in paths for fault in self._load(path)]
+        if faults:
+            raise ProfileError(faults)
+        self._rows.sort()
+
+    def _load(self, path: Path) -> Iterator[InputError]:
+        try:
+            lines = read_text(path).split("\n")
+        except InputError as fault:
+            yield fault
+            return
+        # Rows share their last cells, so checking each distinct ending checks them all.
+        endings = set()
+        rows = self._rows
+        for number, line in enumerate(lines, 1):
+            cells = line.split("\t", 3)
+            if (keyless := line[:1] in "#@\t ") and line.lstrip()[:1] in "#@":
+                if line.lstrip()[:1] == "@" and (cause := self._set(*line.strip().split("\t"))):
+                    yield InputError(path, cause, number)
+                continue
+            if len(cells) < 4 or not cells[1] or not cells[2]:
+                yield InputError(path, f"{_COLUMNS}, with tabs between them", number)
+                continue
+            rows.append("\t".join([key(cells[1]), *cells[1:]]) if keyless else line)
+            endings.add(cells[3])
+            if "\t\t" in cells[3] and not (tail := cells[3].split("\t"))[1]:
+                self._regions[cells[2]] = tail[2]
+                self._area_endings.add(key(cells[1]).rpartition(" ")[2])
+        causes = {ending: cause for ending in endings if (cause := self._fault(ending))}
+        for number, line in enumerate(lines if causes else (), 1):
+            if line[:1] not in "#@" and (cause := causes.pop(line.split("\t", 3)[-1], "")):
+                yield InputError(path, cause, number)
+
+    def _set(self, setting: str, *cells: str) -> str:
+        """Apply a setting, or say what is wrong with it."""
+        match setting, cells:
+            case "@kind", (kind, iri) if "{code}" in iri:
+                self._iris[kind] = iri
+            case "@short", (short, full):
+                self._short[key(short)] = key(full)
+            case "@ordinary", (name, *phrases):
+                self._ordinary[key(name)] = [key(phrase) for phrase in phrases]
+            case _ if setting in _SETTINGS:
+                return f"{setting} takes {_SETTINGS[setting]}, with tabs between them"
+            case _:
+                return unknown("setting", setting, _SETTINGS)
+        return ""
+
+    def _fault(self, ending: str) -> str:
+        kind, *cells = ending.rstrip("\t").split("\t")
+        if kind not in self._iris:
+            return f'unknown kind "{kind}"; declare it on a line "@kind", with its IRI'
+        if len(cells) != 1 and (len(cells) != 2 or cells[0]):
+            return _COLUMNS
+        if cells[0] and cells[0] not in self._regions:
+            return f'unknown area "{cells[0]}"; give it a row, here or in an earlier file'
+        return ""
+
+    def find(self, tokens: Tokens, cued: Container[int], regions: Collection[str]) -> list[Mention]:
+        """The places, in order.
+
+        `cued` holds the tokens that follow a cue, and `regions` the labels of the document's
+        regions with their members.
+        """
+        mentions: list[Mention] = []
+        done = 0
+        for first in self._starts(tokens, cued):
+            listed = False
+            while first >= done and (name := self._longest(tokens, first)):
+                done = name.stop
+                place, after = self._settle(tokens, name, first in cued, listed, regions)
+                if place is None:
+                    break
+                mentions.append(self._mention(tokens, name, place))
+                first, listed = self._next_in_list(tokens, after), True
+        return mentions
+
+    def _starts(self, tokens: Tokens, cued: Container[int]) -> list[int]:
+        """The capitals that follow a cue, or may start a compound or a name with a code."""
+        text, shapes = tokens.repaired, tokens.shapes.translate(_AS_CAPITAL)
+        after_cue = cued if isinstance(cued, Iterable) else range(tokens.count)
+        starts = {at for at in after_cue if shapes[at] == "A" and at in cued}
+        for found in _COMPOUND.finditer(text):
+            if found[0].count("-") > 1 or self._ends_area(found[0]):
+                at = tokens.index(found.start() - 1)
+                starts.update(first for first in (at - 1, at) if shapes[first] == "A")
+        for found in _BEFORE_CODE.finditer(shapes):
+            number = found.start()
+            stop = number - (shapes[number - 1] != "A")
+            if (code := _CODE_AFTER(text, tokens.span(stop - 1, stop)[1])) and (
+                code[2] in self._regions
+            ):
+                before = shapes[max(stop - _LONGEST_NAME, 0) : stop][::-1]
+                first = stop - len(name[0]) if (name := _NAME_BACKWARDS(before)) else stop
+                starts.update(at for at in range(first, stop) if shapes[at] == "A")
+        return sorted(starts)
+
+    def _settle(
+        self, tokens: Tokens, name: _Name, cued: bool, listed: bool, regions: Collection[str]
+    ) -> tuple[_Place | None, int]:
+        """The one place that a name must mean, if any, and the token after it and its code."""
+        text, after = tokens.repaired, name.stop
+        if name.start > 1 and _JOINED(text, name.start - 2):
+            return None, after
+        code = _CODE_AFTER(text, name.end)
+        if code and (places := [place for place in name.places if place.area == code[2]]):
+            after = tokens.index(code.end())
+        elif (
+            not (code and code[1] and code[2] in self._regions)
+            and (cued or listed or _is_compound(text, name))
+            and self._stands_alone(tokens, name, listed)
+        ):
+            places = [p for p in name.places if not regions or self._regions[p.area] in regions]
+        else:
+            return None, after
+        if len(places) > 1:
+            places = [place for place in places if place.is_area]
+        return (places[0] if len(places) == 1 else None), after
+
+    def _ends_area(self, ending: str) -> bool:
+        return _fold(ending[1:].replace("’", "'").rpartition("'")[2]) in self._area_endings
+
+    def _word(self, tokens: Tokens, at: int) -> str:
+        start, end = tokens.span(at, at + 1)
+        return _fold(tokens.repaired[start:end])
+
+    def _longest(self, tokens: Tokens, first: int) -> _Name | None:
+        """The longest listed name at a token."""
+        best = None
+        spelling, at = "", first
+        start, end = opening = tokens.span(at, at + 1)
+        while True:
+            word = _fold(tokens.repaired[start:end])
+            at += 1
+            spelling += self._short.get(word, word)
+            places, goes_on = self._known.get(spelling) or self._look_up(spelling)
+            if places:
+                best = spelling, first, at, opening[0], end, places
+            if word in self._short and tokens.shapes[at] == shape.STOP:
+                at += 1
+            if not goes_on or tokens.gaps[at] == shape.PARAGRAPH:
+                return _Name(*best) if best else None
+            spelling += " "
+            start, end = tokens.span(at, at + 1)
+
+    def _look_up(self, spelling: str) -> tuple[tuple[_Place, ...], bool]:
+        """The places with a key, and whether a longer key starts with it."""
+        rows = self._rows
+        low, high = bisect_left(rows, f"{spelling}\t"), bisect_left(rows, f"{spelling} ")
+        places = []
+        for row in rows[low:high]:
+            _, name, code, kind, area, *_ = row.split("\t")
+            iri, region = self._iris[kind].replace("{code}", code), self._regions[area or code]
+            values = ("code", code), ("iri", iri), ("region", region)
+            places.append(_Place(name, area or code, not area, values))
+        goes_on = high < len(rows) and rows[high].startswith(f"{spelling} ")
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        found = self._known[spelling] = tuple(dict.fromkeys(places)), goes_on
+        return found
+
+    def _stands_alone(self, tokens: Tokens, name: _Name, listed: bool) -> bool:
+        """Whether a name is neither the start of a longer one nor an ordinary word."""
+        first, stop = name.first, name.stop
+        following = tokens.shapes[stop] if tokens.gaps[stop] == shape.SPACE else shape.SIGN
+        if following in _NOUNS or _HYPHENATED(tokens.repaired, name.end):
+            return False
+        if len(name.key) > 1 and name.key not in self._ordinary:
+            return True
+        if following in _LINKS and self._word(tokens, stop) not in self._conjunctions:
+            return False
+        phrases = self._ordinary.get(name.key, ())
+        before = "".join(f" {self._word(tokens, at)}" for at in range(max(first - 4, 0), first))
+        return any(listed or before.endswith(f" {phrase}") for phrase in phrases)
+
+    def _next_in_list(self, tokens: Tokens, at: int) -> int:
+        """The capital that follows a conjunction and any articles, or -1."""
+        shapes = tokens.shapes
+        if at >= tokens.count or self._word(tokens, at) not in self._conjunctions:
+            return -1
+        after = at + 1
+        while shapes[after] == shape.LINK and after <= at + 3:
+            after += 1
+        joined = shapes[after] in _CAPITALS and shape.PARAGRAPH not in tokens.gaps[at : after + 1]
+        return after if joined else -1
+
+    def _mention(self, tokens: Tokens, name: _Name, place: _Place) -> Mention:
+        _, first, stop, start, end, _ = name
+        text = tokens.document.text[start:end]
+        return Mention(self.kind, place.name, text, start, end, first, stop, place.values)
+
+
+def _is_compound(text: str, name: _Name) -> bool:
+    """Whether a name is long enough to need no cue, and is not part of a postal address."""
+    shortest = 2 if any(place.is_area for place in name.places) else _LONG_COMPOUND
+    return (
+        name.stop - name.first >= shortest
+        and "-" in text[name.start : name.end]
+        and not _POSTCODE(text, max(name.start - 10, 0), name.start)
+    )
