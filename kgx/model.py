@@ -1,14 +1,26 @@
 """The plain values that pass along the pipeline. Offsets count characters in `Document.text`."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Status = Literal["present", "absent", "expected", "mentioned"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """A relation has the first of these that any of its passages gives."""
+Value = str | int | float | bool
+SUPPOSED = ("supposed", True)
+_NUMBER = re.compile(r"([0-9]{1,15})(?: ?[.,] ?([0-9]{1,15}))?")
+
+
+def typed(text: str) -> Value:
+    """A number as a number, and anything else as it is."""
+    if not (found := _NUMBER.fullmatch(text)):
+        return text
+    return float(f"{found[1]}.{found[2]}") if found[2] else int(found[1])
 
 
 class Mark(NamedTuple):
@@ -64,8 +76,12 @@ class Mention(Struct, frozen=True, gc=False, cache_hash=True):
     end: int
     first: int
     stop: int
-    values: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, Value], ...] = ()
     """What else is known of it, by name: a figure and its unit, or a place's code."""
+
+    def supposed(self) -> "Mention":
+        """The same words, marked as part of a hypothesis, a threshold or other background."""
+        return replace(self, values=(*self.values, SUPPOSED))
 
     def standing_for(self, label: str, kind: str = "") -> "Mention":
         """The same words, taken to mean another concept."""
@@ -120,7 +136,7 @@ class Relation:
 
     type: str
     roles: dict[str, tuple[Mention, ...]]
-    attributes: dict[str, str | None] = field(default_factory=dict)
+    attributes: dict[str, Value | None] = field(default_factory=dict)
     evidence: tuple[Evidence, ...] = ()
 
 

@@ -1,5 +1,7 @@
 """The extraction of one document, from its text to its relations."""
 
+from itertools import chain
+
 from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.relate import relate
@@ -11,4 +13,5 @@ def extract(document: Document, profile: Profile) -> Extraction:
     mentions = profile.lexicon.find(tokens)
     outline = segment(tokens, mentions, profile)
     relations = relate(outline, profile)
-    return Extraction(document, outline.header, tuple(mentions), tuple(relations))
+    found = tuple(chain.from_iterable(outline.mentions.values()))
+    return Extraction(document, outline.header, found, tuple(relations))

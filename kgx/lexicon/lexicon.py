@@ -11,7 +11,7 @@ from kgx.lexicon.language import Language
 from kgx.lexicon.names import NameMatcher
 from kgx.lexicon.network import Network
 from kgx.lexicon.tokens import Tokens, Vocabulary
-from kgx.model import Document, Mention
+from kgx.model import Document, Mention, Value, typed
 
 _WORD = re.compile(r"[^\W\d]{2,}")
 
@@ -64,11 +64,11 @@ class Lexicon:
 
 def _values(
     tokens: Tokens, automaton: Automaton, match: Match, parts: Mapping[str, str]
-) -> tuple[tuple[str, str], ...]:
+) -> tuple[tuple[str, Value], ...]:
     """Each part's own value, or else its words."""
     found = ((name, automaton.part(tokens, match, part)) for name, part in parts.items())
     return tuple(
-        (name, part.value or _label(tokens.quote(part.first, part.stop)))
+        (name, typed(part.value or _label(tokens.quote(part.first, part.stop))))
         for name, part in found
         if part and part.stop > part.first
     )

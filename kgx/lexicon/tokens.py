@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from kgx.lexicon.language import GAPS, HYPHEN_GAP, LETTER, SOFT_HYPHEN, Language, lower, pieces
-from kgx.model import Document, Mention
+from kgx.model import Document, Mention, Value
 
 # Symbols. Numbers count from ZERO, and known words come after them.
 OTHER_WORD, OTHER_SIGN = "\x01", "\x02"
@@ -197,7 +197,12 @@ class Tokens:
         return unicodedata.normalize("NFC", " ".join(text.split()))
 
     def mention(
-        self, kind: str, label: str, first: int, stop: int, values: tuple[tuple[str, str], ...] = ()
+        self,
+        kind: str,
+        label: str,
+        first: int,
+        stop: int,
+        values: tuple[tuple[str, Value], ...] = (),
     ) -> Mention:
         start, end = self.span(first, stop)
         return Mention(kind, label, self.document.text[start:end], start, end, first, stop, values)

@@ -44,6 +44,7 @@ def record(extraction: Extraction) -> dict[str, Any]:
 def _mentions(mentions: Iterable[Mention]) -> list[dict[str, Any]]:
     return [
         {"type": m.type, "label": m.label, "text": m.text, "start": m.start, "end": m.end}
+        | dict(m.values)
         for m in mentions
     ]
 

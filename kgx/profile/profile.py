@@ -30,7 +30,7 @@ OPENINGS = (
 SUBJECT_CUES = ("stated", "ignore")
 STATUS_CUES = (
     *("seen", "state", "it", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
-    *("background", "year", "other", "pause", "break", "ignore"),
+    *("background", "year", "other", "aside", "pause", "break", "ignore"),
 )
 
 

@@ -34,6 +34,7 @@ class UsualSubjects:
             else:
                 parts += [subjects.members[subject] for subject in own]
                 self._range[topic] = frozenset().union(*filter(None, parts))
+        self._known: dict[tuple[str, str], bool] = {}
         self._narrowed: dict[tuple[str, str], str] = {}
 
     def is_choosy(self, topic: str) -> bool:
@@ -42,6 +43,18 @@ class UsualSubjects:
     def fits(self, topic: str, subject: str) -> bool:
         usual = self._range[topic]
         return usual is None or subject in usual or not usual.isdisjoint(self._members[subject])
+
+    def is_known(self, topic: str, subject: str) -> bool:
+        """Whether the topic, or one that it groups, is known on the subject."""
+        if (topic, subject) not in self._known:
+            children = self._children[topic]
+            is_open = children and ANY in self.listed.get(topic, ())
+            self._known[topic, subject] = (
+                any(self.is_known(child, subject) for child in children)
+                if is_open
+                else self.fits(topic, subject)
+            )
+        return self._known[topic, subject]
 
     def only_subject(self, topic: str) -> str | None:
         """The subject that a topic's name is enough to tell."""

@@ -1,10 +1,12 @@
 """An extraction as Turtle. Every node's IRI starts with its document's, and comes from content."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from hashlib import blake2b
 from pathlib import Path
+from urllib.parse import quote
 
-from kgx.model import Document, Extraction, Relation, one_a_label
+from kgx.model import SUPPOSED, Document, Extraction, Mention, Relation, Value, one_a_label
 from kgx.profile import Profile
 from kgx.rdf.terms import Terms, literal
 from kgx.read import holds_many
@@ -36,6 +38,7 @@ class Mapper:
     def __init__(self, profile: Profile, base: str) -> None:
         self._base, self._settings = base, profile.settings
         self._terms = terms = Terms(profile.settings)
+        self._scales = profile.settings.scales
         self._concepts = {
             (kind, label): terms.concept(kind, concept.slug)
             for kind, dictionary in profile.dictionaries.items()
@@ -67,23 +70,20 @@ class Mapper:
             f"prov:wasDerivedFrom <{document}>",
         ]
         for role, mentions in relation.roles.items():
-            fillers = one_a_label(mentions)
+            fillers = one_a_label(m for m in mentions if SUPPOSED not in m.values)
             for mention in fillers:
                 node = self._concepts.get((mention.type, mention.label))
                 if not node:
                     node = f"<{document}#{mention.type}={mention.start},{mention.end}>"
-                    yield (
-                        f"{node} a {terms.of_class(mention.type)} ; "
-                        f"rdfs:label {literal(mention.label)} ; "
-                        f"{_position(mention.start, mention.end)}"
-                    )
+                    yield self._phrase(node, mention)
                 lines.append(f"{terms.of_property(role)} {node}")
-            if fillers and role in kind.details:
+            if fillers and role not in kind.roles:
                 summary = "; ".join(mention.label for mention in fillers)
                 lines.append(f"{terms.of_property(role + '-text')} {literal(summary)}")
         for name, value in relation.attributes.items():
-            if value:
-                lines.append(f"{terms.of_property(name)} {terms.concept(name, value)}")
+            if value is not None:
+                term = terms.concept(name, str(value)) if name in self._scales else _term(value)
+                lines.append(f"{terms.of_property(name)} {term}")
         evidence = relation.evidence[0]
         start, end = evidence.start, evidence.end
         selector = f"<{document}#char={start},{end}>"
@@ -94,6 +94,24 @@ class Mapper:
             f"{selector} a oa:TextQuoteSelector, oa:TextPositionSelector ;\n"
             f"  oa:exact {literal(evidence.quote)} ; {_position(start, end)}"
         )
+
+    def _phrase(self, node: str, mention: Mention) -> str:
+        terms = self._terms
+        lines = [f"{node} a {terms.of_class(mention.type)}", f"rdfs:label {literal(mention.label)}"]
+        for name, value in mention.values:
+            if name in self._settings.types[mention.type].values:
+                lines.append(f"{terms.of_property(name)} {_term(value)}")
+            elif name == "code":
+                lines.append(f"kgx:code {_term(value)}")
+            elif name == "iri":
+                lines.append(f"kgx:denotes <{quote(str(value), safe=':/#%?=&')}>")
+        return " ; ".join([*lines, _position(mention.start, mention.end)])
+
+
+def _term(value: Value) -> str:
+    if isinstance(value, str):
+        return literal(value)
+    return format(Decimal(str(value)).normalize(), "f")
 
 
 def _position(start: int, end: int) -> str:

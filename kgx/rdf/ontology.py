@@ -21,7 +21,22 @@ def ontology(profile: Profile) -> str:
     parts += dict.fromkeys(_declarations(profile, terms))
     for dictionary in profile.dictionaries.values():
         parts += _scheme(dictionary, terms, profile.settings.language.code)
+    parts += dict.fromkeys(_usual_subjects(profile, terms))
     return "\n".join(parts) + "\n"
+
+
+def _usual_subjects(profile: Profile, terms: Terms) -> Iterator[str]:
+    structure = profile.settings.structure
+
+    def iris(kind: str | None) -> dict[str, str]:
+        concepts = profile.dictionaries[kind].concepts.values() if kind else ()
+        return {concept.label: terms.concept(concept.type, concept.slug) for concept in concepts}
+
+    subjects = iris(structure.subjects)
+    for kind in structure.topics:
+        for label, iri in iris(kind).items():
+            listed = profile.usual.listed.get(label, ())
+            yield from (f"{iri} kgx:usualSubject {subjects[s]} ." for s in listed if s in subjects)
 
 
 def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
@@ -30,16 +45,21 @@ def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
     def declare(term: str, kind: str, name: str, rest: str) -> str:
         return f'{term} a owl:{kind} ; rdfs:label "{name}"@en ; {rest} .'
 
+    def declare_value(name: str) -> str:
+        return f'{terms.of_property(name)} a owl:DatatypeProperty ; rdfs:label "{name}"@en .'
+
     yield f"<{terms.namespace}> a owl:Ontology ."
     for name, kind in settings.types.items():
         parent = "skos:Concept" if kind.dictionary else "kgx:Phrase"
         yield declare(terms.of_class(name), "Class", name, f"rdfs:subClassOf {parent}")
+        yield from map(declare_value, kind.values)
     domain = "rdfs:domain kgx:Relation"
     for name, relation in settings.relations.items():
         yield declare(terms.of_class(name), "Class", name, "rdfs:subClassOf kgx:Relation")
-        for role in (*relation.roles, *relation.details, *relation.attributes):
+        for role in (*relation.roles, *relation.details, *relation.context, *relation.attributes):
             yield declare(terms.of_property(role), "ObjectProperty", role, domain)
-        for role in relation.details:
+        yield from map(declare_value, relation.codes)
+        for role in (*relation.details, *relation.context):
             summary = terms.of_property(f"{role}-text")
             yield declare(summary, "DatatypeProperty", f"{role} text", domain)
     for name, attribute in settings.attributes.items():

@@ -7,9 +7,9 @@ from operator import attrgetter
 from msgspec import Struct
 
 from kgx.lexicon.tokens import BULLET, Tokens
-from kgx.model import Evidence, Mention, Relation
+from kgx.model import Evidence, Mention, Relation, Value
 from kgx.profile import Profile, RelationType
-from kgx.relate.status import STATUS, Clause
+from kgx.relate.status import STATUS, Clause, Verdict
 
 _LONGEST_QUOTE = 90
 """In tokens. Tables and text without punctuation make endless sentences."""
@@ -47,13 +47,16 @@ def gather(
             subject_role: _labelled({finding.subject for finding in group}, subject),
             object_role: _labelled({finding.object for finding in group}, other),
         }
-        for role, filler in kind.details.items():
-            details = {m for finding in group for m in finding.details if m.type == filler}
-            roles[role] = tuple(sorted(details, key=_FIRST))
         group = sorted(group, key=_VERDICT)
         verdict = group[0].clause.verdict
-        attributes: dict[str, str | None] = {"status": STATUS.get(verdict, kind.default_status)}
+        attributes: dict[str, Value | None] = {"status": STATUS.get(verdict, kind.default_status)}
         support = [f for f in group if f.clause.verdict == verdict or f.details]
+        # Where a thing was seen, a clause that denies it is about somewhere else.
+        elsewhere = None if verdict is Verdict.DENIED else Verdict.DENIED
+        told = [f for f in support if f.details and f.clause.verdict is not elsewhere]
+        for role, filler in kind.details.items():
+            details = {m for finding in told for m in finding.details if m.type == filler}
+            roles[role] = tuple(sorted(details, key=_FIRST))
         for attribute in kind.attributes:
             attributes[attribute], givers = grades[attribute].best(group)
             support += givers
@@ -82,9 +85,8 @@ class Grades:
         for finding in findings:
             if finding.sentence in self.sentences:
                 clause = finding.clause
-                low, high = (
-                    bisect_left(self._starts, at) for at in (clause.first, clause.facts_end)
-                )
+                stop = clause.facts_end if clause.verdict is Verdict.BACKGROUND else clause.stop
+                low, high = (bisect_left(self._starts, at) for at in (clause.first, stop))
                 for match in self._matches[low:high]:
                     givers.setdefault(match.value, []).append(finding)
         return next(

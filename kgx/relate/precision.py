@@ -50,7 +50,9 @@ def _fold(
             if len(precise) == 1 and (best <= verdict or (headed and best != Verdict.DENIED)):
                 pairs[precise[0]] += pairs.pop(general)
             elif best <= verdict:
-                del pairs[general]
+                outlook = [f for f in pairs.pop(general) if f.clause.verdict is Verdict.FORESEEN]
+                for pair in precise:  # A risk given for the group holds for each.
+                    pairs[pair] += outlook
             elif not headed and best > Verdict.HINTED:  # They are only named in passing.
                 for pair in precise:
                     del pairs[pair]

@@ -4,6 +4,7 @@ The profile's grammar supplies the cues. A negation, a hypothesis or a backgroun
 end of its clause. The verdicts depend only on the order of the cues, so they are remembered.
 """
 
+import sys
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -58,6 +59,8 @@ class Clause(Struct, gc=False):
     """The cue that decided."""
     facts_end: int
     """The token at which a hypothesis or background takes over; `stop` if none does."""
+    aside: int = sys.maxsize
+    """The token from which the topics named are prey or look-alikes, and not reported on."""
 
 
 class ClauseReader:
@@ -92,6 +95,9 @@ class ClauseReader:
             facts_end = last if supposed is None else cues[supposed].first
             clauses.append(Clause(first, last, verdict, cue, facts_end))
             first = last
+        if "aside" in kinds:
+            at = cues[kinds.index("aside")].first
+            next(clause for clause in clauses if at < clause.stop).aside = at
         return clauses
 
     def _in_context(self, cue: Match, topics: Sequence[Mention]) -> str | None:
@@ -141,7 +147,7 @@ def _judge(
 
 def _is_complete(kinds: dict[str | None, int]) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
-    if "hypothesis" in kinds or "background" in kinds:
+    if "hypothesis" in kinds or "background" in kinds or "aside" in kinds:
         return False
     qualified = (
         "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
@@ -175,11 +181,11 @@ def _verdict(cues: dict[str | None, int], has_name: bool) -> tuple[Verdict, int 
                     index,
                     index,
                 )
-            case "other":
-                if sign is None and extent is None and supposed is None and "warning" not in cues:
-                    return Verdict.NONE, None, supposed
-                warning = cues.get("warning", supposed)
-                break
+            case "other" | "aside":
+                if sign is not None or extent is not None:
+                    break
+                warning = cues.get("warning", cues.get("hypothesis"))
+                return Verdict.NONE if warning is None else Verdict.FORESEEN, warning, supposed
             case "denial" if warning is None:
                 return Verdict.DENIED, index, supposed
             case "negation" if negation is None:

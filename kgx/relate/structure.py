@@ -5,18 +5,21 @@ heading and a topic's heading is about both, even if it names neither.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kgx.lexicon.tokens import CLOSING, OPENING, STOP
+from kgx.lexicon.tokens import CLOSING, INITIAL, NOT_LETTERS, OPENING, STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
+from kgx.profile.manifest import ANY_TOPIC
+from kgx.relate.context import completed
 from kgx.relate.findings import Finding, Grades, Pair, gather
 from kgx.relate.precision import most_precise
 from kgx.relate.status import Clause, ClauseReader, Verdict
 from kgx.relate.subjects import SubjectFinder, Subjects
+from kgx.relate.tables import counted
 from kgx.structure import Outline
 
 _HEADING_REACH = 30
@@ -39,15 +42,16 @@ class _Link(Struct, gc=False):
     object: Mention
     rule: str
     headed: tuple[bool, bool]
+    passing: bool
+    """Whether the topic is named under the heading of another."""
 
 
-def relate(
-    outline: Outline, types: Mapping[str, RelationType], profile: Profile
-) -> Iterator[Relation]:
+def relate(outline: Outline, types: Mapping[str, RelationType], profile: Profile) -> list[Relation]:
     grades = {name: Grades(name, outline.tokens, profile) for name in profile.settings.attributes}
     graded = {sentence for grade in grades.values() for sentence in grade.sentences}
     findings = _Reader(outline, types, graded, profile).read()
-    return gather(most_precise(findings, profile), outline.tokens, types, grades)
+    relations = gather(most_precise(findings, profile), outline.tokens, types, grades)
+    return completed(relations, types, profile)
 
 
 class _Reader:
@@ -60,16 +64,21 @@ class _Reader:
     ) -> None:
         self._outline, self._graded = outline, graded
         self._topic_types = profile.settings.structure.topics
+        self._subject_type = profile.settings.structure.subjects
         self._members, self._listed = profile.usual.members, profile.dictionaries
         self._clauses = ClauseReader(outline, profile).read
         self._subjects = SubjectFinder(outline, profile)
         captions = (s for s, mark in outline.layout.items() if mark.kind == "caption")
         self._unread = outline.avoided.union(filter(self._is_legend, captions))
         self._findings: dict[Pair, _Findings] = defaultdict(_Findings)
-        self._relations: dict[str, list[str]] = {}
-        """The names of the relations, by the type of their second role."""
+        self._relations: dict[str, list[tuple[str, RelationType]]] = {}
+        """By the type of their second role."""
         for name, kind in types.items():
-            self._relations.setdefault(list(kind.roles.values())[1], []).append(name)
+            self._relations.setdefault(list(kind.roles.values())[1], []).append((name, kind))
+        self._details = {filler for kind in types.values() for filler in kind.details.values()}
+        further = self._details | self._relations.keys() - set(self._topic_types)
+        self._plain = profile.settings.types.keys() - further
+        """The types that are neither a detail nor related in their own right, but as topics."""
         self._section = Section((), 0, 0)
         self._heading: list[Mention] = []
 
@@ -100,6 +109,7 @@ class _Reader:
                 around, links = subjects[sentence], None
                 if own := self._read_sentence(sentence, mentions, topics, around):
                     last_named = sentence
+                    self._read_columns(sentence, own, around)
                     # Under a heading, a topic that is not one of its own is named in passing.
                     topics = (self._under(own, heading) or heading) if heading else own
             elif around and topics:
@@ -120,9 +130,9 @@ class _Reader:
         links: list[_Link] = []
         mentions = mentions[:_LONGEST_LIST]
         names = [m for m in mentions if m.type in self._listed]
-        if len(names) == len(mentions) and sentence not in self._graded:
+        if sentence not in self._graded and all(m.type in self._plain for m in mentions):
             # With no detail or grade to place, clauses matter only to a pair that is not settled.
-            whole = [m for m in names if m.type in self._relations]
+            whole = [m for m in names if m.type in self._topic_types]
             named = whole and self._meant(whole, topics, self._heading)
             linked = named or topics
             links = self._links(linked, sentence, around)
@@ -131,39 +141,85 @@ class _Reader:
                 return named
         elif not topics and not any(m.type in self._relations for m in mentions):
             return named
+        # With no heading to give the subject, naming one under a topic relates the two.
+        lists_subjects = self._subjects.is_open and any(m.type == self._subject_type for m in names)
         before = None
         for clause in self._clauses(sentence, names):
-            own, objects, details = [], [], []
+            own, details = [], []
             for mention in mentions:
                 if not clause.first <= mention.first < clause.stop:
                     continue
                 if mention.type in self._topic_types:
-                    own.append(mention)
-                elif mention.type in self._relations:
-                    objects.append(mention)
-                elif mention.first < clause.facts_end and mention.type not in self._listed:
-                    details.append(mention)
+                    own += [mention] * (mention.first < clause.aside)
+                    continue
+                if mention.type in self._relations:
+                    self._note_object(mention, sentence, clause, topics, around)
+                if mention.type in self._details:
+                    is_fact = mention.first < clause.facts_end
+                    details.append(mention if is_fact else mention.supposed())
             if own:
                 topics = named = named if own == whole else self._meant(own, topics, self._heading)
                 if before and not clause.cue:  # The clause goes on with a list.
                     clause = replace(clause, verdict=before.verdict, cue=before.cue)
-            if own or clause.cue or details:
-                objects += topics
+            objects = topics if own or clause.cue or details or lists_subjects else []
             if objects != linked:
                 links, linked = self._links(objects, sentence, around), objects
             _note(links, sentence, clause, details)
             before = clause
         return named
 
+    def _read_columns(self, sentence: int, topics: list[Mention], around: Subjects) -> None:
+        mark = self._outline.layout.get(sentence)
+        for topic in topics if mark and mark.kind == "row" else ():
+            if row := counted(self._outline, sentence, topic):
+                _note(self._links([topic], sentence, around), *row, ())
+
+    def _note_object(
+        self,
+        mention: Mention,
+        sentence: int,
+        clause: Clause,
+        topics: list[Mention],
+        around: Subjects,
+    ) -> None:
+        """Relate a mention that is no topic to its subjects, or to the topics of its passage."""
+        tokens = self._outline.tokens
+        first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+        rest = tokens.shapes[first : mention.first] + tokens.shapes[mention.stop : stop]
+        if mention.type not in self._listed and not rest.strip(NOT_LETTERS + INITIAL):
+            return  # A phrase on its own labels a chart or a picture.
+        for name, kind in self._relations[mention.type]:
+            if kind.default_status == "present":  # To name it is to state it, unless supposed.
+                if mention.first < clause.facts_end:
+                    clause = replace(clause, verdict=Verdict.SEEN, cue=None)
+                elif clause.verdict is Verdict.BACKGROUND:
+                    continue
+                else:
+                    clause = replace(clause, verdict=Verdict.FORESEEN)
+            if ANY_TOPIC in kind.roles.values():
+                own = [m for m in self._outline.mentions[sentence] if m.type in self._topic_types]
+                owners = self._meant(own[:_LONGEST_LIST], topics, self._heading) or topics
+                rule = "sentence" if own else "heading" if self._heading else "context"
+                said = replace(clause, verdict=Verdict.NONE, cue=None)
+            else:
+                subjects, rule = self._subjects.of(sentence, self._section, around, mention)
+                owners, said = list(subjects), clause
+            for owner in owners:
+                finding = Finding(owner, mention, rule, (False, False), sentence, said, ())
+                self._findings[name, owner.label, mention.label].append(finding)
+
     def _links(self, objects: Sequence[Mention], sentence: int, around: Subjects) -> list[_Link]:
         links = []
         for mention in objects:
             subjects, rule = self._subjects.of(sentence, self._section, around, mention)
             headed = rule == "heading", mention in self._heading
-            for name in self._relations.get(mention.type, ()):
+            passing = bool(self._heading) and not (
+                headed[1] or self._under([mention], self._heading)
+            )
+            for name, _ in self._relations.get(mention.type, ()):
                 for subject in subjects:
                     findings = self._findings[name, subject.label, mention.label]
-                    links.append(_Link(findings, subject, mention, rule, headed))
+                    links.append(_Link(findings, subject, mention, rule, headed, passing))
         return links
 
     def _is_legend(self, sentence: int) -> bool:
@@ -213,6 +269,8 @@ def _note(
     links: Sequence[_Link], sentence: int, clause: Clause, details: Sequence[Mention]
 ) -> None:
     for link in links:
+        if link.passing and clause.verdict > Verdict.FORESEEN:
+            continue
         finding = Finding(
             link.subject, link.object, link.rule, link.headed, sentence, clause, details
         )

@@ -20,12 +20,17 @@ _RETURN = 1.0
 """To go back to the heading's subjects."""
 _AWAY = 0.1
 """For each sentence away from them."""
+_AWAY_IN_COLUMNS = 0.0
 _AWAY_FROM_MARKED = 1.0
 """The same where the layout marks the heading: such a text is seldom out of order."""
 _UNUSUAL_TOPIC = 3.3
 _UNUSUAL_HEADING = 5.0
+_POSSIBLE = 0.4
+"""The share of that cost for a group that may be on any subject, but has no member known on it."""
 _NAMED = -0.8
 _MOST_CANDIDATES = 16
+_OUTRIGHT = 16
+"""How near, in tokens, a sentence must put a topic and a subject that it does not go with."""
 
 
 class Subjects(NamedTuple):
@@ -49,22 +54,23 @@ class SubjectFinder:
         self._cues = profile.lexicon.patterns.get(settings.subject_cues or "")
         self._named: dict[int, list[Mention]] = {}
         self._stated: set[Mention] = set()
-        self._choosy: dict[int, list[Mention]] = {}
-        """By sentence, the topics that do not go with every subject."""
+        self._topics: dict[int, list[Mention]] = {}
         for sentence, mentions in outline.mentions.items():
             if sentence in outline.avoided:
                 continue
             for mention in mentions:
                 if mention.type == self._type:
                     self._named.setdefault(sentence, []).append(mention)
-                elif mention.type in self._topic_types and self._usual.is_choosy(mention.label):
-                    self._choosy.setdefault(sentence, []).append(mention)
+                elif mention.type in self._topic_types:
+                    self._topics.setdefault(sentence, []).append(mention)
             if sentence in self._named:
                 self._named[sentence] = self._read_cues(sentence, self._named[sentence])
         named = [name for names in self._named.values() for name in names]
         firsts = {name.label: name for name in reversed(named)}
         counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
         self._frequent = [Subjects((firsts[label],), "context") for label, _ in counts]
+        self.is_open = False
+        """Whether neither a heading nor the title gives the subject of the section being read."""
         self._title = Subjects(one_a_label(outline.title), "title")
 
     def _read_cues(self, sentence: int, names: list[Mention]) -> list[Mention]:
@@ -84,8 +90,11 @@ class SubjectFinder:
         section = sections[index]
         sentences = [s for s in range(section.first, section.stop) if s in outline.mentions]
         home = Subjects(section.names, "heading") if section.names else self._title
-        choosy = {t.label: t for s in sentences for t in self._choosy.get(s, ())}
-        if home.names and all(self._fitting(topic, home.names) for topic in choosy.values()):
+        self.is_open = not home.names
+        topics = {topic.label for s in sentences for topic in self._topics.get(s, ())}
+        # Two headings with nothing between them stood side by side, above two columns.
+        is_column = index > 0 and self._is_bare(sections[index - 1]) and not self._is_bare(section)
+        if home.names and all(self._is_known(topic, home) for topic in topics):
             return dict.fromkeys(sentences, home)
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
@@ -96,8 +105,12 @@ class SubjectFinder:
         if not states:
             return dict.fromkeys(sentences, _NOBODY)
         away = _AWAY_FROM_MARKED if section.names and section.first in outline.layout else _AWAY
+        away = _AWAY_IN_COLUMNS if is_column and away == _AWAY else away
         path = self._best_path(sentences, list(states.values()), away, headed=bool(home.names))
         return dict(zip(reversed(sentences), path, strict=True))
+
+    def _is_bare(self, section: Section) -> bool:
+        return bool(section.names) and section.stop == section.first + 1
 
     def _best_path(
         self, sentences: Sequence[int], states: Sequence[Subjects], away: float, headed: bool
@@ -112,7 +125,7 @@ class SubjectFinder:
             best = totals.index(cheapest)
             origins.append([s if t <= cheapest + moves[s] else best for s, t in enumerate(totals)])
             totals = [min(t, cheapest + moves[s]) + stays[s] for s, t in enumerate(totals)]
-            if sentence in self._choosy or sentence in self._named:
+            if sentence in self._topics or sentence in self._named:
                 costs = (self._cost(sentence, state) for state in states)
                 totals = list(map(add, totals, costs))
         state, path = totals.index(min(totals)), []
@@ -123,10 +136,12 @@ class SubjectFinder:
 
     def _cost(self, sentence: int, subjects: Subjects) -> float:
         cost = 0.0
-        for topic in self._choosy.get(sentence, ()):
-            if not self._fitting(topic, subjects.names):
-                heading = self._outline.headings.get(sentence)
-                cost = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
+        for topic in self._topics.get(sentence, ()):
+            if self._is_known(topic.label, subjects):
+                continue
+            heading = self._outline.headings.get(sentence)
+            unusual = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
+            cost = max(cost, unusual * (_POSSIBLE if self._fitting(topic, subjects.names) else 1))
         for name in self._named.get(sentence, ()):
             for subject in subjects.names:
                 if self._related(name, subject):
@@ -141,6 +156,8 @@ class SubjectFinder:
                 one_a_label(n for n in section.names if n.type == self._type), "heading"
             )
         fitting = self._fitting(topic, around.names)
+        if len(fitting) == 1 and (only := self._only_subject(topic, within=fitting[0])):
+            return only
         if not named and fitting and fitting == around.names:
             return around
         chosen: list[Mention] = []
@@ -150,10 +167,11 @@ class SubjectFinder:
             if narrower:
                 chosen += self._fitting(topic, tuple(narrower)) or narrower * (name in self._stated)
             elif self._fitting(topic, (name,)):
-                if within or not fitting or (name in self._stated and around.rule != "heading"):
+                is_loose = self.is_open or (name in self._stated and around.rule != "heading")
+                if within or not fitting or is_loose:
                     chosen.append(name)
             elif name in self._stated and (not fitting or around.rule == "context"):
-                chosen.append(name)
+                chosen += [name] * (abs(name.first - topic.first) <= _OUTRIGHT)
         if chosen:
             same = set(chosen) == set(around.names)
             return Subjects(one_a_label(chosen), around.rule if same else "sentence")
@@ -161,9 +179,22 @@ class SubjectFinder:
             return around if len(fitting) == len(around.names) else Subjects(fitting, around.rule)
         if topic in section.names and around.rule == "heading":
             return around
-        if subject := self._usual.only_subject(topic.label):
-            return Subjects((topic.standing_for(subject, self._type),), "usual subject")
-        return _NOBODY
+        return self._only_subject(topic) or _NOBODY
+
+    def _only_subject(self, topic: Mention, within: Mention | None = None) -> Subjects | None:
+        """The one subject that a topic goes with, if it is narrower than `within`."""
+        label = self._usual.only_subject(topic.label)
+        if not label or (
+            within and (label == within.label or label not in self._members[within.label])
+        ):
+            return None
+        return Subjects((topic.standing_for(label, self._type),), "usual subject")
+
+    def _is_known(self, topic: str, subjects: Subjects) -> bool:
+        for subject in subjects.names:  # noqa: SIM110
+            if self._usual.is_known(topic, subject.label):
+                return True
+        return False
 
     def _fitting(self, topic: Mention, subjects: tuple[Mention, ...]) -> tuple[Mention, ...]:
         if topic.type not in self._topic_types:

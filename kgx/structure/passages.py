@@ -11,6 +11,8 @@ _LONGEST_PARAGRAPH = 8
 """In sentences. Some texts have no blank lines."""
 _FIRST_WORDS = 25
 """A note that starts within this many tokens is the whole document."""
+_SUMMARY = 0.25
+"""The share of a document in which a note is only announced."""
 _SPANS = ("background", "note", "skip-paragraph", "skip-section", "skip-rest")
 _NO_HEADING = (*_SPANS, "skip-sentence")
 
@@ -46,6 +48,8 @@ def read_passages(outline: Outline, profile: Profile) -> None:
         if opening == "note" and lead < _FIRST_WORDS and not outline.header.issue:
             outline.background.update(range(len(leads)))
             heading = read_heading(outline, sentence, lead, settings)
+        elif opening == "note" and lead < tokens.count * _SUMMARY:
+            opening = "skip-sentence"  # The summary announces it.
         elif opening in _SPANS and (not span or span.opening == "background"):
             span = _Span(opening, sentence, titled=bool(heading and not heading.run_in))
         if opening == "skip-sentence" or (span and span.opening != "background"):
@@ -95,7 +99,11 @@ class _Span:
         if self.opening == "skip-rest":
             return False
         if self.opening == "note":
-            return bool(heading and heading.subjects and not heading.topics and not heading.run_in)
+            if not heading or heading.run_in:
+                return False
+            if heading.topics:  # The document's own topics go on, in their own style.
+                return not self._titled and 0 < heading.level < CAPITALS
+            return bool(heading.subjects)
         if self.opening == "skip-section":
             if not heading or (heading.run_in and not heading.subjects):
                 return False
