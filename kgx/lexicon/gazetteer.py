@@ -21,16 +21,21 @@ from kgx.read.text import read_text
 _CAPITALS = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK + shape.INITIAL
 _NOUNS = shape.CAPITAL + shape.UPPER
 _LINKS = shape.LINK + shape.CAPITAL_LINK + shape.UPPER_LINK
-_AS_CAPITAL = str.maketrans(dict.fromkeys(_CAPITALS, "A"))
+_JOINING = _LINKS + shape.COMMA + shape.LOWER
+_AS_CAPITAL = bytes.maketrans(_CAPITALS.encode(), b"A" * len(_CAPITALS))
 _LONGEST_NAME = 9
 _LONG_COMPOUND = 3
 _REMEMBERED = 50_000
 
 _CODE = r"([0-9][0-9A-Z]{1,2})(?![\w%°/]|[.,-][0-9]| %)"
 _CODE_AFTER = re.compile(rf"\s{{0,3}}(?:(\()|[-–]) ?{_CODE}(?(1) ?[),;-]|(?! [a-z]{{3}}))").match
-_COMPOUND = re.compile(r"-(?<=[^\W\d]-)(?:[a-zà-ÿ]{1,7}[-'’]){0,3}[A-ZÀ-Þ](?:[^\W\d]|-)*+")
+# Each of these starts with a literal, which makes it fast to search.
+_COMPOUND = re.compile(
+    rf"-(?<=[^\W\d]-)(?:{_CODE}|(?:[a-zà-ÿ]{{1,7}}[-'’]){{0,3}}[A-ZÀ-Þ][A-Za-zÀ-ÿ-]*+)"
+)
 # Over the shapes of a text, with A for any capital.
-_BEFORE_CODE = re.compile(r"0(?:(?<=A0)|(?<=A[(-]0))")
+_SIGN_AND_NUMBER = re.compile(r"\((?<=A.)0"), re.compile(r"-(?<=A.)0")
+_AFTER_WORD = re.compile(r"A(?<=[alA:]A)")
 _NAME_BACKWARDS = re.compile(r"A(?:[al.]?l?A)*+").match
 _HYPHENATED = re.compile(r"[-\u2010\u2011][^\W\d]").match
 _JOINED = re.compile(r"[^\W\d][-\u2010\u2011]").match
@@ -52,6 +57,11 @@ def _fold(word: str) -> str:
 def key(name: str) -> str:
     """The form under which a place's name is listed: its words, without capitals or accents."""
     return " ".join(map(_fold, words(name)))
+
+
+@lru_cache(_REMEMBERED)
+def _last_word(name: str) -> str:
+    return key(name).rpartition(" ")[2]
 
 
 class _Place(NamedTuple):
@@ -84,12 +94,14 @@ class Gazetteer:
         self._ordinary: dict[str, list[str]] = {}
         self._regions: dict[str, str] = {}
         self._area_endings: set[str] = set()
+        self._code_starts: set[str] = set()
         self._rows: list[str] = []
         self._known: dict[str, tuple[tuple[_Place, ...], bool]] = {}
         faults = [fault for path in paths for fault in self._load(path)]
         if faults:
             raise ProfileError(faults)
         self._rows.sort()
+        self._opens = lru_cache(_REMEMBERED)(self._opens_name)
 
     def _load(self, path: Path) -> Iterator[InputError]:
         try:
@@ -98,7 +110,8 @@ class Gazetteer:
             yield fault
             return
         # Rows share their last cells, so checking each distinct ending checks them all.
-        endings = set()
+        endings: set[str] = set()
+        inner: set[str] = set()
         rows = self._rows
         for number, line in enumerate(lines, 1):
             cells = line.split("\t", 3)
@@ -110,10 +123,15 @@ class Gazetteer:
                 yield InputError(path, f"{_COLUMNS}, with tabs between them", number)
                 continue
             rows.append("\t".join([key(cells[1]), *cells[1:]]) if keyless else line)
+            if cells[3] in inner:
+                continue
             endings.add(cells[3])
-            if "\t\t" in cells[3] and not (tail := cells[3].split("\t"))[1]:
+            if len(tail := cells[3].split("\t")) < 3 or tail[1]:
+                inner.add(cells[3])
+            else:
                 self._regions[cells[2]] = tail[2]
-                self._area_endings.add(key(cells[1]).rpartition(" ")[2])
+                self._area_endings.add(_last_word(cells[1]))
+                self._code_starts.add(key(cells[2]).partition(" ")[0])
         causes = {ending: cause for ending in endings if (cause := self._fault(ending))}
         for number, line in enumerate(lines if causes else (), 1):
             if line[:1] not in "#@" and (cause := causes.pop(line.split("\t", 3)[-1], "")):
@@ -148,7 +166,8 @@ class Gazetteer:
         """The places, in order.
 
         `cued` holds the tokens that follow a cue, and `regions` the labels of the document's
-        regions with their members.
+        regions with their members. If `cued` cannot be iterated, it is asked only about names that
+        follow a word or a colon.
         """
         mentions: list[Mention] = []
         done = 0
@@ -156,7 +175,7 @@ class Gazetteer:
             listed = False
             while first >= done and (name := self._longest(tokens, first)):
                 done = name.stop
-                place, after = self._settle(tokens, name, first in cued, listed, regions)
+                place, after = self._settle(tokens, name, cued, listed, regions)
                 if place is None:
                     break
                 mentions.append(self._mention(tokens, name, place))
@@ -165,26 +184,45 @@ class Gazetteer:
 
     def _starts(self, tokens: Tokens, cued: Container[int]) -> list[int]:
         """The capitals that follow a cue, or may start a compound or a name with a code."""
-        text, shapes = tokens.repaired, tokens.shapes.translate(_AS_CAPITAL)
-        after_cue = cued if isinstance(cued, Iterable) else range(tokens.count)
-        starts = {at for at in after_cue if shapes[at] == "A" and at in cued}
+        text, shapes = tokens.repaired, tokens.shapes.encode().translate(_AS_CAPITAL).decode()
+        if isinstance(cued, Iterable):
+            starts = {at for at in cued if shapes[at] == "A"}
+        else:
+            # Asking may be costly: it is left until a whole name has been found.
+            span, opens = tokens.span, self._opens
+            starts = {
+                at
+                for at in map(re.Match.start, _AFTER_WORD.finditer(shapes))
+                if opens(text[slice(*span(at, at + 1))])
+            }
+        before_code = [
+            found.start()
+            for pattern in _SIGN_AND_NUMBER
+            for found in pattern.finditer(shapes)
+            if self._word(tokens, found.start() + 1) in self._code_starts
+        ]
         for found in _COMPOUND.finditer(text):
-            if found[0].count("-") > 1 or self._ends_area(found[0]):
+            if found[1]:
+                if found[1] in self._regions:
+                    before_code.append(tokens.index(found.start()))
+            elif found[0].count("-") > 1 or _last_word(found[0]) in self._area_endings:
                 at = tokens.index(found.start() - 1)
-                starts.update(first for first in (at - 1, at) if shapes[first] == "A")
-        for found in _BEFORE_CODE.finditer(shapes):
-            number = found.start()
-            stop = number - (shapes[number - 1] != "A")
-            if (code := _CODE_AFTER(text, tokens.span(stop - 1, stop)[1])) and (
-                code[2] in self._regions
-            ):
-                before = shapes[max(stop - _LONGEST_NAME, 0) : stop][::-1]
-                first = stop - len(name[0]) if (name := _NAME_BACKWARDS(before)) else stop
-                starts.update(at for at in range(first, stop) if shapes[at] == "A")
+                if shapes[at] == "A":
+                    starts.add(at)
+                if shapes[at - 1] == "A":
+                    starts.add(at - 1)
+        for stop in before_code:
+            if name := _NAME_BACKWARDS(shapes[max(stop - _LONGEST_NAME, 0) : stop][::-1]):
+                starts.update([at for at in range(stop - name.end(), stop) if shapes[at] == "A"])
         return sorted(starts)
 
     def _settle(
-        self, tokens: Tokens, name: _Name, cued: bool, listed: bool, regions: Collection[str]
+        self,
+        tokens: Tokens,
+        name: _Name,
+        cued: Container[int],
+        listed: bool,
+        regions: Collection[str],
     ) -> tuple[_Place | None, int]:
         """The one place that a name must mean, if any, and the token after it and its code."""
         text, after = tokens.repaired, name.stop
@@ -193,20 +231,21 @@ class Gazetteer:
         code = _CODE_AFTER(text, name.end)
         if code and (places := [place for place in name.places if place.area == code[2]]):
             after = tokens.index(code.end())
-        elif (
-            not (code and code[1] and code[2] in self._regions)
-            and (cued or listed or _is_compound(text, name))
-            and self._stands_alone(tokens, name, listed)
+        elif not (code and code[1] and code[2] in self._regions) and self._stands_alone(
+            tokens, name, listed
         ):
             places = [p for p in name.places if not regions or self._regions[p.area] in regions]
+            if places and not (listed or _is_compound(text, name) or name.first in cued):
+                return None, after
         else:
             return None, after
         if len(places) > 1:
             places = [place for place in places if place.is_area]
         return (places[0] if len(places) == 1 else None), after
 
-    def _ends_area(self, ending: str) -> bool:
-        return _fold(ending[1:].replace("’", "'").rpartition("'")[2]) in self._area_endings
+    def _opens_name(self, word: str) -> bool:
+        word = _fold(word)
+        return any(self._look_up(self._short.get(word, word)))
 
     def _word(self, tokens: Tokens, at: int) -> str:
         start, end = tokens.span(at, at + 1)
@@ -264,7 +303,7 @@ class Gazetteer:
     def _next_in_list(self, tokens: Tokens, at: int) -> int:
         """The capital that follows a conjunction and any articles, or -1."""
         shapes = tokens.shapes
-        if at >= tokens.count or self._word(tokens, at) not in self._conjunctions:
+        if shapes[at] not in _JOINING or self._word(tokens, at) not in self._conjunctions:
             return -1
         after = at + 1
         while shapes[after] == shape.LINK and after <= at + 3:
