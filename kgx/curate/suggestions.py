@@ -1,0 +1,73 @@
+"""Rank, over a corpus, the terms that the dictionaries seem to lack."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from kgx import batch
+from kgx.curate.spotting import Sighting, Spotter
+from kgx.errors import InputError
+from kgx.lexicon.dictionary import Key
+from kgx.profile import DEFAULT_PROFILE, Profile
+from kgx.read import find, why_skipped
+
+_TELLING_SHARE = {"heading": 0.4, "complement": 0.15}
+"""Of the documents that hold a term, the share in which it must stand as a name does. Once
+is not enough for a term that is in several."""
+
+
+class Suggestion(NamedTuple):
+    term: str
+    documents: int
+    type: str
+    """The likeliest, or empty if nothing tells."""
+    reason: str
+    """heading, latin, complement or spelling."""
+    near: str
+    """The label of the entry that it extends, follows in brackets or resembles."""
+    example: str
+
+
+def suggest(
+    inputs: str | Path | Iterable[str | Path],
+    *,
+    profile: str | Path | Profile = DEFAULT_PROFILE,
+    min_documents: int = 1,
+    jobs: int = 1,
+    on_error: Callable[[InputError], None] | None = None,
+) -> list[Suggestion]:
+    """Likely missing terms, most widespread first. A bad input is raised, or goes to `on_error`."""
+    named = dict.fromkeys(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
+    paths = [path for path in find(named) if path in named or not why_skipped(path)]
+    loaded = profile if isinstance(profile, Profile) else Profile.load(profile)
+    key = loaded.manifest.language.key
+    documents: Counter[tuple[Key, str]] = Counter()
+    telling: dict[tuple[Key, str], list[Sighting]] = defaultdict(list)
+    for _, result in batch.run(paths, loaded, Spotter, jobs):
+        if not isinstance(result, InputError):
+            documents.update({(key(seen.term), seen.reason) for seen in result})
+            for term, seen in {(key(s.term), s.reason): s for s in result if s.telling}.items():
+                telling[term].append(seen)
+        elif on_error:
+            on_error(result)
+        else:
+            raise result
+    best: dict[Key, Suggestion] = {}
+    for (name, reason), sightings in telling.items():
+        count, share = documents[name, reason], _TELLING_SHARE.get(reason)
+        needed = max(count * share, min(count, 2)) if share else 1
+        if count >= min_documents and len(sightings) >= needed:
+            found = _summary(sightings, count)
+            best[name] = max(best.get(name, found), found, key=lambda s: s.documents)
+    return sorted(best.values(), key=lambda found: (-found.documents, found.term))
+
+
+def _summary(sightings: list[Sighting], documents: int) -> Suggestion:
+    def usual(values: Iterable[str]) -> str:
+        return next((value for value, _ in Counter(values).most_common() if value), "")
+
+    first = sightings[0]
+    term = usual(s.term if s.reason == "latin" else s.term.lower() for s in sightings)
+    kind, near = usual(s.type for s in sightings), usual(s.near for s in sightings)
+    return Suggestion(term, documents, kind, first.reason, near, first.example)
