@@ -38,7 +38,7 @@ class UsualSubjects:
         self._narrowed: dict[tuple[str, str], str] = {}
 
     def is_choosy(self, topic: str) -> bool:
-        return self._range[topic] is not None
+        return self._range.get(topic) is not None
 
     def fits(self, topic: str, subject: str) -> bool:
         usual = self._range[topic]

@@ -86,6 +86,8 @@ class ClauseReader:
         topics = [name for name in names if name.type in self._topic_types]
         if topics or "year" in kinds:
             kinds = tuple([self._in_context(cue, topics) for cue in cues])
+        if kinds == ("its sign",) and cues[0].first == first:  # As under a picture.
+            return [Clause(first, stop, Verdict.NONE, None, stop)]
         clauses = []
         for end, verdict, deciding, supposed in _judge(
             kinds, bool(topics) or stop - first <= _TERSE
@@ -161,10 +163,14 @@ def _verdict(cues: dict[str | None, int], has_name: bool) -> tuple[Verdict, int 
     """A clause's verdict, the cue that decides it, and the first cue that leaves the facts."""
     if "past" in cues:
         return Verdict.BACKGROUND, cues["past"], min(cues.values())
+    if "aside" in cues and not has_name:
+        return Verdict.NONE, None, None
     supposed = min((cues[k] for k in ("hypothesis", "background") if k in cues), default=None)
     negation = sign = extent = warning = None
     for kind, index in cues.items():
         match kind:
+            case "state" | "absent" if warning is not None and sign is None:
+                break  # It is said of the risk.
             case "state" if sign is None and "it" not in cues and not has_name and negation is None:
                 continue
             case "seen" | "state" if negation is not None:

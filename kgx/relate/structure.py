@@ -192,7 +192,7 @@ class _Reader:
             if kind.default_status == "present":  # To name it is to state it, unless supposed.
                 if mention.first < clause.facts_end:
                     clause = replace(clause, verdict=Verdict.SEEN, cue=None)
-                elif clause.verdict is Verdict.BACKGROUND:
+                elif clause.verdict is Verdict.BACKGROUND or topics:  # Then it times some advice.
                     continue
                 else:
                     clause = replace(clause, verdict=Verdict.FORESEEN)

@@ -29,6 +29,10 @@ _POSSIBLE = 0.4
 """The share of that cost for a group that may be on any subject, but has no member known on it."""
 _NAMED = -0.8
 _MOST_CANDIDATES = 16
+_MAIN_SHARE = 0.35
+"""The share of the mentions of subjects that makes one the document's own."""
+_RECENT = 4
+"""In sentences."""
 _OUTRIGHT = 16
 """How near, in tokens, a sentence must put a topic and a subject that it does not go with."""
 
@@ -69,6 +73,7 @@ class SubjectFinder:
         firsts = {name.label: name for name in reversed(named)}
         counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
         self._frequent = [Subjects((firsts[label],), "context") for label, _ in counts]
+        self._main = {label for label, count in counts if count >= _MAIN_SHARE * len(named)}
         self.is_open = False
         """Whether neither a heading nor the title gives the subject of the section being read."""
         self._title = Subjects(one_a_label(outline.title), "title")
@@ -156,6 +161,8 @@ class SubjectFinder:
                 one_a_label(n for n in section.names if n.type == self._type), "heading"
             )
         fitting = self._fitting(topic, around.names)
+        if self.is_open and around.rule == "context" and self._is_guess(sentence, around, topic):
+            fitting = ()
         if len(fitting) == 1 and (only := self._only_subject(topic, within=fitting[0])):
             return only
         if not named and fitting and fitting == around.names:
@@ -164,22 +171,30 @@ class SubjectFinder:
         for name in named:
             narrower = [s for s in around.names if s.label in self._members[name.label]]
             within = any(name.label in self._members[s.label] for s in around.names)
+            stated = name in self._stated
             if narrower:
-                chosen += self._fitting(topic, tuple(narrower)) or narrower * (name in self._stated)
+                chosen += self._fitting(topic, tuple(narrower)) or narrower * stated
+            elif stated and abs(name.first - topic.first) <= _OUTRIGHT:
+                chosen.append(name)
             elif self._fitting(topic, (name,)):
-                is_loose = self.is_open or (name in self._stated and around.rule != "heading")
-                if within or not fitting or is_loose:
-                    chosen.append(name)
-            elif name in self._stated and (not fitting or around.rule == "context"):
-                chosen += [name] * (abs(name.first - topic.first) <= _OUTRIGHT)
+                is_loose = self.is_open or (stated and around.rule != "heading")
+                chosen += [name] * (within or is_loose or not fitting)
         if chosen:
             same = set(chosen) == set(around.names)
             return Subjects(one_a_label(chosen), around.rule if same else "sentence")
         if fitting:
             return around if len(fitting) == len(around.names) else Subjects(fitting, around.rule)
-        if topic in section.names and around.rule == "heading":
-            return around
-        return self._only_subject(topic) or _NOBODY
+        is_headed = topic in section.names and around.rule == "heading"
+        return self._only_subject(topic) or (around if is_headed else _NOBODY)
+
+    def _is_guess(self, sentence: int, around: Subjects, topic: Mention) -> bool:
+        """Whether nothing ties a topic to a subject that no heading gives."""
+        if self._usual.is_choosy(topic.label) or not self._main.isdisjoint(around.labels):
+            return False
+        recent = (
+            n for s in range(sentence - _RECENT, sentence + 1) for n in self._named.get(s, ())
+        )
+        return not any(self._related(name, subject) for name in recent for subject in around.names)
 
     def _only_subject(self, topic: Mention, within: Mention | None = None) -> Subjects | None:
         """The one subject that a topic goes with, if it is narrower than `within`."""

@@ -6,7 +6,7 @@ from operator import attrgetter
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
 from kgx.profile import Profile
-from kgx.structure.header import read_header
+from kgx.structure.header import read_header, with_places
 from kgx.structure.outline import Outline
 from kgx.structure.passages import read_passages
 from kgx.structure.places import find_places
@@ -19,6 +19,7 @@ def segment(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Ou
     by_sentence: dict[int, list[Mention]] = {}
     header = read_header(tokens, mentions, profile)
     if places := find_places(tokens, header, mentions, profile):
+        header = with_places(header, places, profile)
         mentions = sorted([*mentions, *places], key=attrgetter("first"))
     for mention in mentions:
         by_sentence.setdefault(tokens.sentence_of(mention.first), []).append(mention)

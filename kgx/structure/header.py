@@ -26,6 +26,7 @@ TOP = 120
 """The number of tokens in which a masthead is looked for."""
 _WEIGHTS = {"sure": 3, "likely": 2, "ignore": 0}
 _MARGINS_READ = 5
+_FEWEST_PLACES, _SHARE_OF_PLACES = 3, 0.75
 _CENTURY_PIVOT = 45
 
 
@@ -93,25 +94,39 @@ def _regions(
 ) -> tuple[Mention, ...]:
     """The regions covered, under the names that they had on that day."""
     named: dict[str, Mention] = {}
-    merged = profile.settings.header.regions_merged
 
     def labels(match: Match) -> frozenset[str]:
         span = match.first, match.stop
         low, high = (bisect_left(mentions, at, key=attrgetter("first")) for at in span)
         inside = [m for m in mentions[low:high] if m.type in profile.dictionaries]
-        if merged and day:
-            inside = [then for m in inside for then in _as_of(m, day >= str(merged), profile)]
+        inside = [then for m in inside for then in _as_of(m, day, profile)]
         return frozenset(named.setdefault(m.label, m).label for m in inside)
 
     covered = _elect(tokens, pattern, labels) or ()
     return tuple(named[label] for label in sorted(covered))
 
 
-def _as_of(region: Mention, merged: bool, profile: Profile) -> list[Mention]:
+def with_places(header: Header, places: Sequence[Mention], profile: Profile) -> Header:
+    """A document that names no region covers the one in which nearly all its places lie."""
+    votes: dict[str, list[Mention]] = {}
+    for place in places if not header.regions else ():
+        label = str(dict(place.values).get("region"))
+        for kind, dictionary in profile.dictionaries.items():
+            if label in dictionary.concepts:
+                for region in _as_of(place.standing_for(label, kind), header.date, profile):
+                    votes.setdefault(region.label, []).append(region)
+    most = max(votes.values(), key=len, default=[])
+    is_clear = len(most) >= max(_FEWEST_PLACES, _SHARE_OF_PLACES * len(places))
+    return header._replace(regions=(most[0],)) if is_clear else header
+
+
+def _as_of(region: Mention, day: str | None, profile: Profile) -> list[Mention]:
     """After a merger a region stands for its group. Before it, a group stands for its members."""
+    if not day or not (merger := profile.settings.header.regions_merged):
+        return [region]
     concepts = profile.dictionaries[region.type].concepts
     groups = [c.label for c in concepts.values() if region.label in c.children]
-    labels = groups if merged else concepts[region.label].children
+    labels = groups if day >= str(merger) else concepts[region.label].children
     return [region.standing_for(label) for label in labels] or [region]
 
 

@@ -43,3 +43,11 @@ class Outline:
 
     def starts_paragraph(self, sentence: int) -> bool:
         return self.tokens.gaps[self.tokens.sentences[sentence]] == PARAGRAPH
+
+    def kept_mentions(self) -> tuple[Mention, ...]:
+        """Those outside avoided passages, and those that give the title and the header."""
+        given = {mention.first for mention in (*self.title, *self.header.regions)}
+        kept: list[Mention] = []
+        for sentence, found in self.mentions.items():
+            kept += [m for m in found if m.first in given] if sentence in self.avoided else found
+        return tuple(kept)

@@ -45,7 +45,7 @@ def read_passages(outline: Outline, profile: Profile) -> None:
             heading = _unnamed_heading(outline, sentence, lead, match)
         if span and span.ends_at(outline, sentence, heading):
             span = None
-        if opening == "note" and lead < _FIRST_WORDS and not outline.header.issue:
+        if opening == "note" and lead < _FIRST_WORDS and not outline.header.date:
             outline.background.update(range(len(leads)))
             heading = read_heading(outline, sentence, lead, settings)
         elif opening == "note" and lead < tokens.count * _SUMMARY:
@@ -108,6 +108,8 @@ class _Span:
             if not heading or (heading.run_in and not heading.subjects):
                 return False
             return bool(heading.subjects or heading.topics) or heading.opening == "heading"
+        if self._titled and sentence == self._start + 1 and heading and heading.run_in:
+            return False
         if heading or sentence - self._start > _LONGEST_PARAGRAPH:
             return True
         return outline.starts_paragraph(sentence) and sentence > self._start + self._titled

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from kgx.model import Mention, Section
 from kgx.structure.header import TOP
-from kgx.structure.outline import Heading, Outline
+from kgx.structure.outline import CAPITALS, Heading, Outline
 
 _SHORTEST_LIST = 4
 _NO_HEADING = Heading()
@@ -22,6 +22,7 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
     tree = _Tree()
     main = topic = _NO_HEADING  # The headings in force.
     aside = False  # Whether a part of the main subject has the floor for a moment.
+    under_topic = False  # Whether the document goes by topic, with its subjects beneath.
     for sentence, heading in _without_lists(outline.headings):
         subjects, topics = heading.subjects, heading.topics
         if subjects and topics and topics[0].first < subjects[0].first:
@@ -29,6 +30,11 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
         if not (subjects or topics or _closes(heading, topic)):
             continue
         if subjects:
+            under_topic = (
+                not _is_marked(heading)
+                and heading.level != CAPITALS
+                and (under_topic or (_is_marked(topic) and not tree.subjects))
+            )
             minor = heading.run_in or (main.level > 0 and not heading.level)
             aside = minor and within(subjects, main.subjects)
             if not aside:
@@ -38,8 +44,8 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
             if not outline.title and not tree.subjects and subjects[0].first < TOP:
                 outline.title += [s for s in subjects if len(members[s.label]) > 1]
             tree.open_subject(sentence, subjects)
-        elif heading.opening == "general":
-            main, aside = _NO_HEADING, False
+        elif heading.opening == "general" or (under_topic and topics and _is_marked(heading)):
+            main, aside, under_topic = _NO_HEADING, False, False
             tree.open_subject(sentence, ())
         elif aside and not heading.run_in:
             aside = False
@@ -48,6 +54,10 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
         tree.open_topic(sentence, topics)
     tree.open_subject(len(outline.tokens.sentences) - 1, ())
     return tree.sections
+
+
+def _is_marked(heading: Heading) -> bool:
+    return 0 < heading.level < CAPITALS
 
 
 def _closes(heading: Heading, topic: Heading) -> bool:

@@ -17,7 +17,7 @@ def lines(name):
 
 
 def reports(extraction):
-    return [relation for relation in extraction.relations if "agent" in relation.roles]
+    return [relation for relation in extraction.relations if "risk" in relation.attributes]
 
 
 def is_named(mentions, names, profile):
@@ -81,5 +81,4 @@ def test_the_examples_say_what_their_labels_do(profile):
     assert wrong == {
         ("2012-06-26", "nématode à kystes"),  # In a section on regulation, which is avoided.
         ("2018-06-12", "flavescence dorée"),  # The same.
-        ("2020-07-21", "noctuelle de la tomate"),  # Only a column of a table gives the catches.
     }

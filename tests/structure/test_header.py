@@ -25,6 +25,8 @@ def test_a_date_in_any_spelling(written, profile):
         (f"{BODY}\nBulletin n° 617 du 8 avril 2004", ("2004-04-08", [], "617")),
         (f"{BODY}Le 8 avril 2004, il a gelé en Alsace.", (None, [], None)),
         ("Voir le bulletin n°3 du 2 mai 2012.\nBSV n°4 du 9 mai 2012", ("2012-05-09", [], "4")),
+        ("Vu à Reims (51), Troyes (10) et Sedan (08).", (None, ["Champagne-Ardenne"], None)),
+        ("Vu à Reims (51), Brest (29) et Sedan (08).", (None, [], None)),
         ("Semaine 12 - 25/03/2010", ("2010-03-25", [], "12")),
         ("BSV Aquitaine, Limousin et Corse", (None, ["Aquitaine", "Corse", "Limousin"], None)),
         (
