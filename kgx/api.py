@@ -11,7 +11,7 @@ from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
 from kgx.model import Document, Extraction
-from kgx.output.records import choose_format
+from kgx.output.formats import choose_format
 from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
@@ -81,7 +81,7 @@ def extract_to(
     jobs: int = 1,
     on_error: OnError | None = None,
 ) -> None:
-    """As `extract`, streamed as jsonl, csv or turtle: by default, as a path's extension says."""
+    """As `extract`, streamed in a format of `kgx extract`: by default, a path's extension's."""
     writer = partial(choose_format(format, output), base=checked_base(base))
     paths, loaded = find_inputs(inputs)[0], _loaded(profile)
     overwrites = isinstance(output, str | Path) and exists(output)

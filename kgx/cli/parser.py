@@ -69,7 +69,8 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     )
     inputs(extract)
     about = "default: as the output's extension says, or jsonl"
-    extract.add_argument("--format", choices=("jsonl", "csv", "turtle"), help=about)
+    formats = "jsonl", "csv", "turtle", "xent", "conll", "conll-bilou"
+    extract.add_argument("--format", choices=formats, help=about)
     output(extract, "default, or -: standard output")
 
     query = command(

@@ -1,7 +1,7 @@
 """Read N/L dictionaries: `label:N:variant:child:` for a group, `label:L:variant:` for a leaf."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -33,13 +33,19 @@ class Dictionary:
         self.concepts = {concept.label: concept for concept in concepts}
 
     @classmethod
-    def from_files(cls, kind: str, paths: Iterable[Path], language: Language) -> "Dictionary":
+    def from_files(
+        cls,
+        kind: str,
+        paths: Iterable[Path],
+        language: Language,
+        read: Callable[[Path, list[InputError]], list[Row]] = read_rows,
+    ) -> "Dictionary":
         """Read dictionary files as one. Lines that share a label are one entry."""
         entries: dict[Key, _Entry] = {}
         faults: list[InputError] = []
         for path in paths:
             known = len(faults)
-            rows = read_rows(path, faults)
+            rows = read(path, faults)
             if not rows and len(faults) == known and not read_text(path):
                 faults.append(InputError(path, EMPTY))
             marked = has_marks([row.cells for row in rows])

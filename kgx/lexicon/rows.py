@@ -34,21 +34,25 @@ class Row(NamedTuple):
 def read_rows(path: Path, faults: list[InputError]) -> list[Row]:
     """The rows without comments, blank lines and empty cells. Faults are added to `faults`."""
     try:
-        rows = list(_rows(path, read_text(path)))
+        rows = list(_rows(path, numbered_lines(path)))
     except InputError as fault:
         rows = [fault]
     faults += [row for row in rows if isinstance(row, InputError)]
     return [row for row in rows if isinstance(row, Row)]
 
 
-def _rows(path: Path, text: str) -> Iterator[Row | InputError]:
-    numbered = enumerate(unicodedata.normalize("NFC", text).split("\n"), 1)
-    lines = {n: line for n, line in numbered if line.strip() and not _COMMENT.match(line)}
+def numbered_lines(path: Path) -> dict[int, str]:
+    """The lines that are not blank or comments."""
+    numbered = enumerate(unicodedata.normalize("NFC", read_text(path)).split("\n"), 1)
+    return {n: line for n, line in numbered if line.strip() and not _COMMENT.match(line)}
+
+
+def _rows(path: Path, lines: dict[int, str]) -> Iterator[Row | InputError]:
     separator = max("\t;:,", key=lambda sign: _evidence(sign, lines.values()))
     cells = {number: _cells(line, separator) for number, line in lines.items()}
     rows = {number: row for number, row in cells.items() if row}
     if separator != ":" and not has_marks(rows.values()):
-        if 2 * sum(bool(_CODE.fullmatch(row[0])) for row in rows.values()) >= len(rows):
+        if 2 * sum(is_code(row[0]) for row in rows.values()) >= len(rows):
             rows = _places(rows)
         elif separator == "," and not all("," in line for line in lines.values()):
             cause = 'is the comma part of a name? End each name with ":"'
@@ -75,11 +79,17 @@ def _cells(line: str, separator: str) -> list[str]:
     parts = line.split(separator)
     if '"' in line and len(line) < csv.field_size_limit():
         parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    cells = [
-        " ".join(_INVISIBLE.sub(" ", _ESCAPE.sub("", cell)).split())
-        for cell in ":".join(parts).split(":")
-    ]
+    return filled(":".join(parts).split(":"))
+
+
+def filled(parts: Iterable[str]) -> list[str]:
+    """The cells that hold a name, tidied, up to a comment."""
+    cells = (" ".join(_INVISIBLE.sub(" ", _ESCAPE.sub("", part)).split()) for part in parts)
     return list(filter(_NAME.search, takewhile(lambda cell: cell[:1] != "#", cells)))
+
+
+def is_code(cell: str) -> bool:
+    return bool(_CODE.fullmatch(cell))
 
 
 def _places(rows: dict[int, list[str]]) -> dict[int, list[str]]:

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, astuple
 
-from kgx.errors import UsageError, unknown
-from kgx.files import Output
 from kgx.model import Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
@@ -49,14 +46,6 @@ def _mentions(mentions: Iterable[Mention]) -> list[dict[str, Any]]:
     ]
 
 
-class Format(Protocol):
-    """Workers call it to make a part of each extraction. `join` makes a file of the parts."""
-
-    def __init__(self, profile: Profile, base: str) -> None: ...
-    def __call__(self, extraction: Extraction) -> Any: ...
-    def join(self, parts: Iterable[Any]) -> Iterable[bytes]: ...
-
-
 class JsonLines:
     """One extraction record a line."""
 
@@ -76,8 +65,10 @@ class Csv:
     def __init__(self, profile: Profile, base: str) -> None:
         kinds = profile.settings.relations.values()
         roles = [role for kind in kinds for role in kind.roles]
-        self._roles = list(dict.fromkeys(roles + [r for kind in kinds for r in kind.details]))
-        self._attributes = list(profile.settings.scales)
+        roles += [role for kind in kinds for role in (*kind.details, *kind.context)]
+        self._roles = list(dict.fromkeys(roles))
+        codes = (name for kind in kinds for name in kind.codes)
+        self._attributes = list(dict.fromkeys([*profile.settings.scales, *codes]))
 
     def join(self, parts: Iterable[bytes]) -> Iterator[bytes]:
         columns = ["document", "date", "regions", "issue", "relation", *self._roles]
@@ -121,20 +112,3 @@ class Turtle:
         document = extraction.document
         key = content_key(document)
         return key, (document.id, document.source), self._mapper.turtle(extraction, key)
-
-
-FORMATS: dict[str, type[Format]] = {"jsonl": JsonLines, "csv": Csv, "turtle": Turtle}
-_EXTENSIONS = {".csv": "csv", ".ttl": "turtle"} | dict.fromkeys(
-    ("", ".jsonl", ".ndjson", ".json", ".txt"), "jsonl"
-)
-
-
-def choose_format(name: str | None, output: Output) -> type[Format]:
-    """The format of that name, or else the one that the output's extension stands for."""
-    suffix = Path(output).suffix.lower() if isinstance(output, str | Path) else ""
-    if not (name := name or _EXTENSIONS.get(suffix)):
-        remedy = "name a .jsonl, .csv or .ttl file, or give --format"
-        raise UsageError(f"{output}: extract does not write {suffix} files; {remedy}")
-    if name not in FORMATS:
-        raise UsageError(unknown("format", name, FORMATS))
-    return FORMATS[name]

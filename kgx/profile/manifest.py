@@ -22,6 +22,7 @@ SHIPPED = "shipped:"
 """Before a name, means the shipped profile even where a folder has that name."""
 DEFAULT_PROFILE = f"{SHIPPED}plant-health"
 FILE_NAME = "profile.toml"
+INI_NAME = "ini.json"
 FORMAT = 1
 ANY_TOPIC = "topics"
 """As the type of a first role: any of `structure.topics`."""
@@ -30,8 +31,11 @@ _NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
 _FILE = r"^[^\x00-\x1f]+\Z"
 _CODE = r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
 _IRI = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9_.~:/-]*)?\Z"
+_COLUMN = r" *[1-9][0-9]{0,3}(\.\.([1-9][0-9]{0,3}|\*))? *"
+COLUMNS = rf"^{_COLUMN}(,{_COLUMN})*\Z"
 _COOCCURRENCE = ("within", "left", "right", "markers", "nearest", "titles", "outside")
 _IN_WORDS = {
+    COLUMNS: 'numbers and ranges of columns, such as "4,6..*"',
     _NAME: "a name in small letters a-z, digits and hyphens",
     _FILE: 'the path of a file, with "/" between folders',
     _CODE: 'a language code, such as "en"',
@@ -63,6 +67,14 @@ class LanguageSettings(_Table, frozen=True):
     conjunctions: str = ""
 
 
+class ColumnSettings(_Table, frozen=True):
+    """See `Columns`."""
+
+    label: Annotated[int, msgspec.Meta(ge=1)]
+    names: Annotated[str, msgspec.Meta(pattern=COLUMNS)]
+    marked: bool = False
+
+
 class EntityType(_Table, frozen=True):
     """Found by the names in dictionary files, by a pattern of the grammar, or in a gazetteer."""
 
@@ -72,6 +84,12 @@ class EntityType(_Table, frozen=True):
     proper: bool = False
     values: dict[Name, str] = {}
     """Values that each phrase may carry, with the name of the part of the pattern that gives it."""
+    columns: ColumnSettings | None = None
+    exclude: Files = ()
+    """Files of names to drop from the dictionary."""
+    tag: str | None = None
+    listed: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    """In x.ent's format, the type's name, and the most labels that a document lists."""
 
 
 class HeaderSettings(_Table, frozen=True):
@@ -93,6 +111,8 @@ class StructureSettings(_Table, frozen=True):
     """Files that list the usual subjects of each topic."""
     openings: str | None = None
     """The pattern for the first words of titles, of passages to avoid and of other headings."""
+    avoid: Files = ()
+    """Files of the first words of passages to avoid, in place of those of `openings`."""
     subject_cues: str | None = None
     """The pattern that tells a subject stated outright from one named in passing."""
     status_cues: str | None = None
@@ -148,6 +168,10 @@ class Settings(_Table, frozen=True):
     namespace: Annotated[str, msgspec.Meta(pattern=_IRI)] | None = None
     grammars: Files = ()
     ignore: Files = ()
+    spellings: Files = ()
+    """Files of other ways to write the words of names."""
+    borrows: Name | None = None
+    """The shipped profile whose grammars these are, and which lends its usual subjects."""
     language: LanguageSettings = LanguageSettings()
     header: HeaderSettings = HeaderSettings()
     structure: StructureSettings = StructureSettings()
@@ -172,7 +196,7 @@ class Manifest:
     @classmethod
     def find(cls, profile: str | Path) -> "Manifest":
         """Take the name of a shipped profile, or the path of a profile's folder or file."""
-        known = {p.parent.name: p for p in shipped("dictionaries").glob(f"*/{FILE_NAME}")}
+        known = _shipped_profiles()
         if isinstance(profile, str) and (name := profile.removeprefix(SHIPPED)) in known:
             local = Path(profile, FILE_NAME)
             if exists(local) and not local.samefile(known[name]):
@@ -185,7 +209,9 @@ class Manifest:
         if not exists(path):
             problem = unknown("profile", str(profile), known)
             raise UsageError(f"{problem} (--profile also takes a folder that holds {FILE_NAME})")
-        path = path / FILE_NAME if path.is_dir() else path
+        if path.is_dir():
+            only_ini = exists(path / INI_NAME) and not exists(path / FILE_NAME)
+            path /= INI_NAME if only_ini else FILE_NAME
         return cls(str(path), path, _read(path))
 
     @classmethod
@@ -214,15 +240,27 @@ class Manifest:
         return InputError(self.path, cause)
 
 
+def _shipped_profiles() -> dict[str, Path]:
+    return {path.parent.name: path for path in shipped("dictionaries").glob(f"*/{FILE_NAME}")}
+
+
 def _plain(text: str) -> str:
     return unaccented(lower(text))
 
 
-def _read(path: Path) -> Settings:
+def _table(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() == ".json":
+        from kgx.profile.xent import translate
+
+        return translate(path)
     try:
-        table = tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise ProfileError([InputError(path, f"not valid TOML: {error}")]) from None
+
+
+def _read(path: Path) -> Settings:
+    table = _table(path)
     if isinstance(version := table.get("format"), int) and version > FORMAT:
         causes = [f"this kgx reads profiles of format {FORMAT}, not a newer one; upgrade kgx"]
     elif not (causes := list(_type_faults(table, Settings))):
@@ -247,7 +285,7 @@ def _type_faults(value: object, kind: Any, *keys: str) -> Iterator[str]:
                 yield from _type_faults(value[key], field.type, *keys, key)
             elif field.required:
                 yield f'{place}"{key}" is missing; docs/profiles.md describes it'
-    elif choices := _choices(kind):
+    elif value is not None and (choices := _choices(kind)):
         if value not in choices:
             yield place + unknown("value", str(value), choices)
     else:
@@ -274,6 +312,10 @@ def _faults(settings: Settings) -> Iterator[str]:
             yield f'types.{name}: "proper" applies to a dictionary only; remove it'
         if name in (*settings.scales, *settings.relations, *BUILT_IN):
             yield f"types.{name}: an attribute, relation or built-in has this name; rename the type"
+    if structure.avoid and not structure.openings:
+        yield 'structure: "avoid" amends the pattern "openings"; set that too'
+    if settings.borrows and settings.borrows not in (known := _shipped_profiles()):
+        yield f"borrows: {unknown('shipped profile', settings.borrows, known)}"
     if "status" in settings.attributes:
         yield "attributes.status: every relation already has a status; rename the attribute"
     if structure.subjects in structure.topics:

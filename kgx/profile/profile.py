@@ -5,14 +5,20 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+import msgspec
+
 from kgx.errors import InputError, ProfileError, unknown
+from kgx.lexicon.columns import Columns
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
 from kgx.lexicon.language import Language
 from kgx.lexicon.lexicon import Lexicon
 from kgx.lexicon.rows import Row, read_rows
+from kgx.profile.amend import respelled, without
+from kgx.profile.avoid import AvoidingOpenings, read_avoided
+from kgx.profile.borrow import borrowed_usual
 from kgx.profile.codes import Codes
-from kgx.profile.manifest import Files, Manifest
+from kgx.profile.manifest import SHIPPED, Files, Manifest
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
 
@@ -30,7 +36,7 @@ OPENINGS = (
 SUBJECT_CUES = ("stated", "ignore")
 STATUS_CUES = (
     *("seen", "state", "it", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
-    *("background", "year", "other", "aside", "pause", "break", "ignore"),
+    *("background", "year", "past", "other", "aside", "pause", "break", "ignore"),
 )
 
 
@@ -47,14 +53,17 @@ class Profile:
         self.manifest, self.settings = manifest, manifest.settings
         self._faults: list[InputError] = []
         types, structure = self.settings.types, self.settings.structure
+        spellings = self._rows(self.settings.spellings)
         self.dictionaries = {
-            name: self._checked(Dictionary.from_files, name, paths, manifest.language)
-            or Dictionary(name, ())
+            name: respelled(self._dictionary(name), spellings, manifest.language)
             for name, kind in types.items()
-            if (paths := manifest.paths(kind.dictionary))
+            if kind.dictionary
         }
         grammars = manifest.paths(self.settings.grammars)
-        grammar = self._checked(read_grammar, grammars, self.dictionaries)
+        lender = Manifest.find(SHIPPED + name) if (name := self.settings.borrows) else None
+        listed = [n for n, kind in (lender or manifest).settings.types.items() if kind.dictionary]
+        grammar = self._checked(read_grammar, grammars, listed)
+        avoided = read_avoided(self._rows(structure.avoid), self._faults)
         if grammar is not None:
             self._faults += self._pattern_faults(grammar)
         usual, ignored = self._rows(structure.usual), self._rows(self.settings.ignore)
@@ -72,13 +81,15 @@ class Profile:
         self.gazetteers = list(filter(None, gazetteers))
         if self._faults:
             raise ProfileError(self._faults)
+        if lender:
+            usual += borrowed_usual(lender, manifest, self.dictionaries)
         self.usual = UsualSubjects(
             subjects,
             [self.dictionaries[name] for name in structure.topics],
             usual,
             manifest.language,
         )
-        self.fingerprint = self._fingerprint()
+        self.fingerprint = self._fingerprint(usual)
         """Changes when any of the profile's files does."""
         self.lexicon = Lexicon(
             manifest.language,
@@ -90,6 +101,9 @@ class Profile:
             proper=[name for name, kind in types.items() if kind.proper],
             ignored=[phrase for row in ignored for phrase in row.cells],
         )
+        if avoided and (name := structure.openings):
+            patterns = self.lexicon.patterns
+            patterns[name] = AvoidingOpenings(patterns[name].network, avoided)
 
     @classmethod
     def load(cls, profile: str | Path) -> "Profile":
@@ -103,13 +117,22 @@ class Profile:
     def _rows(self, files: Files) -> list[Row]:
         return [row for path in self.manifest.paths(files) for row in read_rows(path, self._faults)]
 
-    def _fingerprint(self) -> str:
+    def _dictionary(self, name: str) -> Dictionary:
+        kind, language = self.settings.types[name], self.manifest.language
+        read = Columns(*msgspec.structs.astuple(kind.columns)).read if kind.columns else read_rows
+        paths = self.manifest.paths(kind.dictionary)
+        found = self._checked(Dictionary.from_files, name, paths, language, read)
+        return without(found or Dictionary(name, ()), self._rows(kind.exclude), language)
+
+    def _fingerprint(self, usual: list[Row]) -> str:
         settings = self.settings
         lists = [kind.dictionary or kind.gazetteer for kind in settings.types.values()]
         lists += [files for kind in settings.relations.values() for files in kind.codes.values()]
-        lists += [settings.grammars, settings.ignore, settings.structure.usual]
+        lists += [settings.grammars, settings.ignore, settings.spellings, settings.structure.avoid]
+        lists += [kind.exclude for kind in settings.types.values()]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
-        return sha256("\0".join(map(read_text, paths)).encode()).hexdigest()[:16]
+        derived = repr((settings.language, [row.cells for row in usual]))
+        return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]
 
     def _checked(self, load: Callable[..., T], *arguments: object) -> T | None:
         try:

@@ -26,7 +26,7 @@ def test_the_record(corpus, profile):
         "agent": [
             {"type": "pest", "label": "méligèthe", "text": "Méligèthes", "start": 41, "end": 51}
         ],
-        "damage": [],
+        **{role: [] for role in ("damage", "place", "weather", "stage")},
     }
     assert list(relation["evidence"][0]) == ["quote", "start", "end", "rule", "cue"]
 
@@ -43,8 +43,8 @@ def test_csv_has_one_row_a_relation(corpus, profile):
         "relation": "crop-pest",
         "crop": "colza",
         "agent": "méligèthe",
-        "stage": "",
-        "damage": "",
+        **dict.fromkeys(("stage", "beneficial", "substance", "damage"), ""),
+        **dict.fromkeys(("place", "weather", "bbch"), ""),
         "status": "present",
         "risk": "",
         "quote": "Des adultes sont observés.",
