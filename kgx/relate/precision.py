@@ -42,7 +42,7 @@ def _fold(
     for row in rows.values():
         for general in sorted(row, key=lambda pair: len(members[pair[axis]])) if row[1:] else ():
             group = members[general[axis]]
-            precise = [p for p in row if p[axis] in group and p is not general and p in pairs]
+            precise = [p for p in row if p[axis] in group and p != general and p in pairs]
             if not precise:
                 continue
             verdict, best = _verdict(pairs[general]), min(_verdict(pairs[p]) for p in precise)

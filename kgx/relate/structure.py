@@ -31,9 +31,11 @@ _LONGEST_LIST = 40
 _UNREAD = Clause(0, 0, Verdict.NONE, None, 0)
 
 
-class _Findings(list[Finding]):
-    is_settled = False
-    """Once a pair has been seen, no other sentence can change its status."""
+class _Findings:
+    def __init__(self) -> None:
+        self.all: list[Finding] = []
+        self.is_settled = False
+        """Once a pair has been seen, no other sentence can change its status."""
 
 
 class _Link(Struct, gc=False):
@@ -85,11 +87,12 @@ class _Reader:
     def read(self) -> Mapping[Pair, list[Finding]]:
         for index, section in enumerate(self._outline.sections):
             subjects = self._subjects.along(index)
-            for self._section in section.children:
+            for child in section.children:
+                self._section = child
                 names = [m for m in self._section.names if m.type in self._topic_types]
                 self._heading = names and self._meant(names, (), ())
                 self._read_section(subjects)
-        return self._findings
+        return {pair: findings.all for pair, findings in self._findings.items()}
 
     def _read_section(self, subjects: dict[int, Subjects]) -> None:
         outline, section, heading = self._outline, self._section, self._heading
@@ -206,7 +209,7 @@ class _Reader:
                 owners, said = list(subjects), clause
             for owner in owners:
                 finding = Finding(owner, mention, rule, (False, False), sentence, said, ())
-                self._findings[name, owner.label, mention.label].append(finding)
+                self._findings[name, owner.label, mention.label].all.append(finding)
 
     def _links(self, objects: Sequence[Mention], sentence: int, around: Subjects) -> list[_Link]:
         links = []
@@ -274,6 +277,6 @@ def _note(
         finding = Finding(
             link.subject, link.object, link.rule, link.headed, sentence, clause, details
         )
-        link.findings.append(finding)
+        link.findings.all.append(finding)
         if clause.verdict is Verdict.SEEN:
             link.findings.is_settled = True

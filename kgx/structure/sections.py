@@ -24,9 +24,11 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
     aside = False  # Whether a part of the main subject has the floor for a moment.
     under_topic = False  # Whether the document goes by topic, with its subjects beneath.
     for sentence, heading in _without_lists(outline.headings):
-        subjects, topics = heading.subjects, heading.topics
+        subjects: Names = heading.subjects
+        topics: Names = heading.topics
         if subjects and topics and topics[0].first < subjects[0].first:
-            subjects, topics = (), subjects + topics  # They hold for this topic only.
+            topics = subjects + topics  # They hold for this topic only.
+            subjects = ()
         if not (subjects or topics or _closes(heading, topic)):
             continue
         if subjects:

@@ -72,7 +72,8 @@ def test_every_term_used_in_data_is_declared(examples_graph, ontology):
             kind = OWL.DatatypeProperty if isinstance(value, Literal) else OWL.ObjectProperty
             declared = set(ontology.objects(predicate, RDF.type))
             assert declared & {kind, OWL.AnnotationProperty}, predicate
-            if OWL.ObjectProperty in declared:
+            is_external = predicate == URIRef(f"{KGX}denotes")  # INSEE describes its own places.
+            if OWL.ObjectProperty in declared and not is_external:
                 assert (value, RDF.type, None) in data, (subject, predicate, value)
 
 
