@@ -58,6 +58,7 @@ class Automaton:
         self.network = network
         self._states: dict[frozenset[int], _State] = {}
         self._results: dict[str, tuple[int, int, str | None]] = {}
+        self._endings: dict[str, bool] = {}
         self._parts: dict[str, list[Part]] = {}
         self._start = self._state([line.entry for line in network.lines])
         self._trigger = re.compile(self._trigger_pattern())
@@ -126,11 +127,21 @@ class Automaton:
                 matches.append(Match(first + low, free, value or inner, first, end, line))
         return matches
 
+    def ends_at(self, tokens: Tokens, stop: int, longest: int) -> bool:
+        """Whether a match of up to `longest` tokens, and not one to ignore, ends before a token."""
+        first = max(stop - longest, 0)
+        if (run := tokens.symbols[first:stop]) not in self._endings:
+            if len(self._endings) > _MOST_REMEMBERED:
+                self._endings.clear()
+            last = self.scan(tokens, first, stop)[-1:]
+            self._endings[run] = any(m.stop == stop and m.value != "ignore" for m in last)
+        return self._endings[run]
+
     def part(self, tokens: Tokens, match: Match, name: str) -> Part | None:
         """The last match of `<name>` or `<name-…>` inside a match."""
         for part in reversed(self._parts_of(match.line, tokens.symbols[match.origin : match.end])):
-            if part.name == name or part.name.startswith(f"{name}-"):
-                return part._replace(first=match.origin + part.first, stop=match.origin + part.stop)
+            if part.name.startswith(name) and part.name[len(name) : len(name) + 1] in "-":
+                return Part(name, part.value, match.origin + part.first, match.origin + part.stop)
         return None
 
     def _parts_of(self, line: int, run: str) -> list[Part]:
@@ -156,16 +167,20 @@ class Automaton:
         targets = [target for words in start.words for target in words.values()]
         targets += [target for _, target in start.among]
         alone: list[str] = []
-        groups: dict[bool, tuple[list[str], list[str]]] = {}  # Tables are full of numbers.
+        # Numbers and linking words are so frequent that each gets its own list of followers.
+        groups: dict[str, tuple[list[str], list[str]]] = {}
         for member, target in zip(firsts, targets, strict=True):
             state = self._state([target])
             if state[_LINE] >= 0 or (following := state[_MOVES].symbols()) is None:
                 alone.append(member)
             else:
-                members, seconds = groups.setdefault(len(member) > 1, ([], []))
+                group = "0" if len(member) > 1 else member * (member in self.network.frequent)
+                members, seconds = groups.setdefault(group, ([], []))
                 members.append(member)
                 seconds += following
-        pairs = "".join(f"|(?<={_one_of(a)})(?={_one_of(b)})" for a, b in groups.values())
+        pairs = "".join(
+            f"|(?<={_one_of(a)})(?={_one_of(b)})" for _, (a, b) in sorted(groups.items())
+        )
         return f"{_one_of(firsts)}(?:(?<={_one_of(alone)}){pairs})"
 
 

@@ -15,7 +15,7 @@ _MOST_NODES = 300_000
 _GAPS = g.Reference("word"), g.Reference("any")
 
 
-class Part(NamedTuple):
+class Part(Struct, gc=False):
     """What a named pattern matched."""
 
     name: str
@@ -61,6 +61,7 @@ class Network:
         spellings: Mapping[str, Sequence[str]],
     ) -> None:
         self._grammar, self._vocabulary, self._spellings = grammar, vocabulary, spellings
+        self.frequent = {vocabulary.learn(word) for word in vocabulary.language.linking}
         self.nodes = [Node() for _ in grammar[name]]
         self.lines: list[Line] = []
         for end, rule in enumerate(grammar[name]):

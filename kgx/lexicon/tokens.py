@@ -8,7 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from kgx.lexicon.language import GAPS, HYPHEN_GAP, LETTER, SOFT_HYPHEN, Language, lower, pieces
 from kgx.model import Document, Mention, Value
@@ -166,9 +166,8 @@ class Tokens:
 
     def keep_whole(self, mentions: Iterable[Mention]) -> None:
         """Let no sentence start inside a name."""
-        long = [m for m in mentions if m.stop - m.first > 1]
-        inside = {at for m in long for at in range(m.first + 1, m.stop)}
-        self.sentences = [at for at in self.sentences if at not in inside]
+        inside = {at for m in mentions if m.stop - m.first > 1 for at in range(m.first + 1, m.stop)}
+        self.sentences = list(filterfalse(inside.__contains__, self.sentences))
 
     def index(self, offset: int) -> int:
         """The first token that ends after a character offset."""

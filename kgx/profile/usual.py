@@ -34,6 +34,11 @@ class UsualSubjects:
             else:
                 parts += [subjects.members[subject] for subject in own]
                 self._range[topic] = frozenset().union(*filter(None, parts))
+        self._only = {
+            topic: own[0]
+            for topic, own in self.listed.items()
+            if len(own) == 1 and self._range[topic] == self._members.get(own[0], ())
+        }
         self._known: dict[tuple[str, str], bool] = {}
         self._narrowed: dict[tuple[str, str], str] = {}
 
@@ -58,10 +63,7 @@ class UsualSubjects:
 
     def only_subject(self, topic: str) -> str | None:
         """The subject that a topic's name is enough to tell."""
-        own = self.listed.get(topic, [])
-        alone = len(own) == 1 and self.is_choosy(topic)
-        alone = alone and self._range[topic] == self._members[own[0]]
-        return own[0] if alone else None
+        return self._only.get(topic)
 
     def narrow(self, topic: str, subject: str) -> str:
         """The narrowest topic that a general name must mean, given the subject."""

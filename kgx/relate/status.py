@@ -78,8 +78,9 @@ class ClauseReader:
         if sentence in self._outline.background or sentence in self._elsewhere:
             return [Clause(first, stop, Verdict.BACKGROUND, None, first)]
         cues = self._cues.scan(tokens, first, stop)[:_MOST_CUES] if self._cues else []
-        for name in names:
-            cues = [cue for cue in cues if cue.first < name.first or cue.stop > name.stop]
+        for name in names if cues else ():
+            low, high = name.first, name.stop
+            cues = [cue for cue in cues if cue.first < low or cue.stop > high]
         if not cues:
             return [Clause(first, stop, Verdict.NONE, None, stop)]
         kinds = tuple(map(_VALUE, cues))

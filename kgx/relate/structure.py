@@ -6,6 +6,7 @@ heading and a topic's heading is about both, even if it names neither.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,6 +29,8 @@ _NAME_REACH = 2
 """The same for a topic with no heading, within its paragraph."""
 _LONGEST_LIST = 40
 """The most names in one sentence that are related. More make an index, not a statement."""
+_TYPE, _IS_SETTLED = attrgetter("type"), attrgetter("findings.is_settled")
+_NONE: frozenset[str] = frozenset()
 _UNREAD = Clause(0, 0, Verdict.NONE, None, 0)
 
 
@@ -83,6 +86,8 @@ class _Reader:
         """The types that are neither a detail nor related in their own right, but as topics."""
         self._section = Section((), 0, 0)
         self._heading: list[Mention] = []
+        self._under = _NONE
+        """The labels of the heading's topics, and of all that is narrower."""
 
     def read(self) -> Mapping[Pair, list[Finding]]:
         for index, section in enumerate(self._outline.sections):
@@ -91,6 +96,7 @@ class _Reader:
                 self._section = child
                 names = [m for m in self._section.names if m.type in self._topic_types]
                 self._heading = names and self._meant(names, (), ())
+                self._under = _NONE.union(*[self._members[h.label] for h in self._heading])
                 self._read_section(subjects)
         return {pair: findings.all for pair, findings in self._findings.items()}
 
@@ -112,13 +118,14 @@ class _Reader:
                 around, links = subjects[sentence], None
                 if own := self._read_sentence(sentence, mentions, topics, around):
                     last_named = sentence
-                    self._read_columns(sentence, own, around)
+                    if sentence in outline.layout:
+                        self._read_columns(sentence, own, around)
                     # Under a heading, a topic that is not one of its own is named in passing.
-                    topics = (self._under(own, heading) or heading) if heading else own
+                    topics = [t for t in own if t.label in self._under] or heading or own
             elif around and topics:
                 if links is None:
                     links = self._links(topics, sentence, around)
-                if sentence in self._graded or not all(k.findings.is_settled for k in links):
+                if sentence in self._graded or not all(map(_IS_SETTLED, links)):
                     for clause in self._clauses(sentence):
                         if clause.cue or sentence in self._graded:
                             _note(links, sentence, clause, ())
@@ -132,20 +139,21 @@ class _Reader:
         whole: list[Mention] = []
         links: list[_Link] = []
         mentions = mentions[:_LONGEST_LIST]
+        types = set(map(_TYPE, mentions))
+        if not topics and types.isdisjoint(self._relations):
+            return named
         names = [m for m in mentions if m.type in self._listed]
-        if sentence not in self._graded and all(m.type in self._plain for m in mentions):
+        if types <= self._plain and sentence not in self._graded:
             # With no detail or grade to place, clauses matter only to a pair that is not settled.
             whole = [m for m in names if m.type in self._topic_types]
             named = whole and self._meant(whole, topics, self._heading)
             linked = named or topics
             links = self._links(linked, sentence, around)
-            if all(link.findings.is_settled for link in links):
+            if all(map(_IS_SETTLED, links)):
                 _note(links if whole else (), sentence, _UNREAD, ())
                 return named
-        elif not topics and not any(m.type in self._relations for m in mentions):
-            return named
         # With no heading to give the subject, naming one under a topic relates the two.
-        lists_subjects = self._subjects.is_open and any(m.type == self._subject_type for m in names)
+        lists_subjects = self._subjects.is_open and self._subject_type in types
         before = None
         for clause in self._clauses(sentence, names):
             own, details = [], []
@@ -172,8 +180,7 @@ class _Reader:
         return named
 
     def _read_columns(self, sentence: int, topics: list[Mention], around: Subjects) -> None:
-        mark = self._outline.layout.get(sentence)
-        for topic in topics if mark and mark.kind == "row" else ():
+        for topic in topics if self._outline.layout[sentence].kind == "row" else ():
             if row := counted(self._outline, sentence, topic):
                 _note(self._links([topic], sentence, around), *row, ())
 
@@ -216,9 +223,7 @@ class _Reader:
         for mention in objects:
             subjects, rule = self._subjects.of(sentence, self._section, around, mention)
             headed = rule == "heading", mention in self._heading
-            passing = bool(self._heading) and not (
-                headed[1] or self._under([mention], self._heading)
-            )
+            passing = bool(self._under) and mention.label not in self._under
             for name, _ in self._relations.get(mention.type, ()):
                 for subject in subjects:
                     findings = self._findings[name, subject.label, mention.label]
@@ -232,9 +237,6 @@ class _Reader:
             return False
         return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != STOP
 
-    def _under(self, topics: Sequence[Mention], heading: Sequence[Mention]) -> list[Mention]:
-        return [t for t in topics if any(t.label in self._members[h.label] for h in heading)]
-
     def _without_examples(self, names: list[Mention]) -> list[Mention]:
         """Several of its members in brackets after a general name only illustrate it."""
         shapes = self._outline.tokens.shapes
@@ -242,7 +244,7 @@ class _Reader:
             if shapes[name.stop] == OPENING:
                 end = shapes.find(CLOSING, name.stop, names[-1].stop) % (names[-1].stop + 1)
                 inside = [other for other in names if name.stop < other.first < end]
-                if len({other.label for other in self._under(inside, [name])} - {name.label}) > 1:
+                if len({m.label for m in inside} & self._members[name.label] - {name.label}) > 1:
                     names = [other for other in names if other not in inside]
         return names
 

@@ -93,26 +93,33 @@ class SubjectFinder:
         """The subjects around each sentence with mentions, in the section at `index`."""
         outline, sections = self._outline, self._outline.sections
         section = sections[index]
-        sentences = [s for s in range(section.first, section.stop) if s in outline.mentions]
+        sentences = list(filter(outline.mentions.__contains__, range(section.first, section.stop)))
         home = Subjects(section.names, "heading") if section.names else self._title
         self.is_open = not home.names
         topics = {topic.label for s in sentences for topic in self._topics.get(s, ())}
         # Two headings with nothing between them stood side by side, above two columns.
         is_column = index > 0 and self._is_bare(sections[index - 1]) and not self._is_bare(section)
-        if home.names and all(self._is_known(topic, home) for topic in topics):
+        strange = [topic for topic in topics if not self._is_known(topic, home)]
+        if home.names and not strange:
             return dict.fromkeys(sentences, home)
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
         for state in (home, *(Subjects(s.names, "context") for s in nearby), *self._frequent):
-            if state is home or not any(self._covers(s, home.names) for s in state.names):
+            if state is home or self.is_open or self._is_rival(state, home, strange):
                 states.setdefault(state.labels, state)
         states.pop(frozenset(), None)
-        if not states:
-            return dict.fromkeys(sentences, _NOBODY)
+        if len(states) <= 1:
+            return dict.fromkeys(sentences, next(iter(states.values()), _NOBODY))
         away = _AWAY_FROM_MARKED if section.names and section.first in outline.layout else _AWAY
         away = _AWAY_IN_COLUMNS if is_column and away == _AWAY else away
         path = self._best_path(sentences, list(states.values()), away, headed=bool(home.names))
         return dict(zip(reversed(sentences), path, strict=True))
+
+    def _is_rival(self, state: Subjects, home: Subjects, strange: list[str]) -> bool:
+        """Whether other subjects explain a topic that is strange to those of the heading."""
+        if not any(self._is_known(topic, state) for topic in strange):
+            return False
+        return not any(self._covers(name, home.names) for name in state.names)
 
     def _is_bare(self, section: Section) -> bool:
         return bool(section.names) and section.stop == section.first + 1
@@ -129,7 +136,7 @@ class SubjectFinder:
             cheapest = min(totals)
             best = totals.index(cheapest)
             origins.append([s if t <= cheapest + moves[s] else best for s, t in enumerate(totals)])
-            totals = [min(t, cheapest + moves[s]) + stays[s] for s, t in enumerate(totals)]
+            totals = list(map(add, map(min, totals, map(cheapest.__add__, moves)), stays))
             if sentence in self._topics or sentence in self._named:
                 costs = (self._cost(sentence, state) for state in states)
                 totals = list(map(add, totals, costs))

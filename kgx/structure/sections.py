@@ -71,7 +71,7 @@ def _closes(heading: Heading, topic: Heading) -> bool:
 
 def _without_lists(headings: Mapping[int, Heading]) -> Iterator[tuple[int, Heading]]:
     """Subjects on many lines in a row are a table of contents, or the rows of a table."""
-    items = list(headings.items())
+    items = [(s, h) for s, h in headings.items() if h.opening not in ("subheading", "background")]
     for _, group in groupby(enumerate(items), lambda item: _run_of(item[0], *item[1])):
         run = [item for _, item in group]
         is_list = len(run) >= _SHORTEST_LIST and run[0][1].subjects and not run[0][1].run_in
