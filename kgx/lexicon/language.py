@@ -28,6 +28,9 @@ _PLAIN = str.maketrans(
 )
 _IS_PLAIN = re.compile("[ -~ß-åç-ÿ]*").fullmatch
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# A PDF font with a broken map turns accented letters into these, é far more often than any other.
+_STRAY_CAPITALS = re.compile("[ÄÅÇÉÑÖÜ]")
+_GARBLED = re.compile("[a-z][ÄÅÇÉÑÖÜ]").search
 _OVERPRINTED = re.compile(r"(?:(\D)\1\1){3,}")
 
 
@@ -78,7 +81,10 @@ class Language:
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""
-        word = word.lower() if word.isascii() else lower(word)
+        if word.isascii():
+            word = word.lower()
+        else:
+            word = lower(_STRAY_CAPITALS.sub("é", word) if _GARBLED(word) else word)
         if len(word) >= 9 and word[0] == word[1] and _OVERPRINTED.fullmatch(word):
             word = word[::3]  # Fake bold type prints each letter three times.
         if word in self.accented:

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from kgx.lexicon.automaton import Match
 from kgx.lexicon.tokens import BULLET, Tokens
 from kgx.model import Evidence, Mention, Relation, Value
 from kgx.profile import Profile, RelationType
@@ -13,6 +14,8 @@ from kgx.relate.status import STATUS, Clause, Verdict
 
 _LONGEST_QUOTE = 90
 """In tokens. Tables and text without punctuation make endless sentences."""
+_SCALE = 16
+"""In tokens."""
 _FIRST = attrgetter("first")
 _VERDICT = attrgetter("clause.verdict")
 
@@ -75,7 +78,7 @@ class Grades:
         attribute = profile.settings.attributes[name]
         pattern = profile.lexicon.patterns[attribute.pattern]
         self._values = attribute.values
-        self._matches = pattern.scan(tokens, 0, tokens.count, tokens.sentences)
+        self._matches = _without_scales(pattern.scan(tokens, 0, tokens.count, tokens.sentences))
         self._starts = [match.first for match in self._matches]
         self.sentences = set(map(tokens.sentence_of, self._starts))
 
@@ -92,6 +95,17 @@ class Grades:
         return next(
             ((value, givers[value]) for value in self._values if value in givers), (None, [])
         )
+
+
+def _without_scales(matches: list[Match]) -> list[Match]:
+    """Three different values in quick succession are the key to a scale, and assess nothing."""
+    keys = set()
+    for index, (first, middle, last) in enumerate(
+        zip(matches, matches[1:], matches[2:], strict=False)
+    ):
+        if last.first - first.first <= _SCALE and len({first.value, middle.value, last.value}) == 3:
+            keys.update(range(index, index + 3))
+    return [match for index, match in enumerate(matches) if index not in keys]
 
 
 class _Quotes:

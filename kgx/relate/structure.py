@@ -6,6 +6,7 @@ heading and a topic's heading is about both, even if it names neither.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from operator import attrgetter
 
 from msgspec import Struct
@@ -92,7 +93,7 @@ class _Reader:
     def read(self) -> Mapping[Pair, list[Finding]]:
         for index, section in enumerate(self._outline.sections):
             subjects = self._subjects.along(index)
-            for child in section.children:
+            for child in filterfalse(self._is_entry, section.children):
                 self._section = child
                 names = [m for m in self._section.names if m.type in self._topic_types]
                 self._heading = names and self._meant(names, (), ())
@@ -229,6 +230,14 @@ class _Reader:
                     findings = self._findings[name, subject.label, mention.label]
                     links.append(_Link(findings, subject, mention, rule, headed, passing))
         return links
+
+    def _is_entry(self, section: Section) -> bool:
+        """A topic's name with nothing beside or under it is an entry in a list, or a label."""
+        heading = self._outline.headings.get(section.first)
+        if not heading or heading.run_in or section.stop > section.first + 1:
+            return False
+        names = [m for m in self._outline.mentions.get(section.first, ()) if m.type in self._listed]
+        return not any(clause.cue for clause in self._clauses(section.first, names))
 
     def _is_legend(self, sentence: int) -> bool:
         """A caption shows what a thing looks like, unless it is a heading or a full sentence."""

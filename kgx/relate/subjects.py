@@ -110,7 +110,8 @@ class SubjectFinder:
         states.pop(frozenset(), None)
         if len(states) <= 1:
             return dict.fromkeys(sentences, next(iter(states.values()), _NOBODY))
-        away = _AWAY_FROM_MARKED if section.names and section.first in outline.layout else _AWAY
+        is_marked = section.first in outline.layout if section.names else bool(outline.layout)
+        away = _AWAY_FROM_MARKED if home.names and is_marked else _AWAY
         away = _AWAY_IN_COLUMNS if is_column and away == _AWAY else away
         path = self._best_path(sentences, list(states.values()), away, headed=bool(home.names))
         return dict(zip(reversed(sentences), path, strict=True))
@@ -191,8 +192,11 @@ class SubjectFinder:
             return Subjects(one_a_label(chosen), around.rule if same else "sentence")
         if fitting:
             return around if len(fitting) == len(around.names) else Subjects(fitting, around.rule)
-        is_headed = topic in section.names and around.rule == "heading"
-        return self._only_subject(topic) or (around if is_headed else _NOBODY)
+        only = self._only_subject(topic)
+        is_headed = topic in section.names and around.rule in ("heading", "title")
+        if is_headed and not (only and only.names[0].label in topic.text.lower()):
+            return around  # A new host, unless the topic's very name gives another.
+        return only or _NOBODY
 
     def _is_guess(self, sentence: int, around: Subjects, topic: Mention) -> bool:
         """Whether nothing ties a topic to a subject that no heading gives."""
