@@ -20,7 +20,7 @@ from kgx.relate.context import completed
 from kgx.relate.findings import Finding, Grades, Pair, gather
 from kgx.relate.precision import most_precise
 from kgx.relate.status import Clause, ClauseReader, Verdict
-from kgx.relate.subjects import SubjectFinder, Subjects
+from kgx.relate.subjects import LONGEST_LIST, SubjectFinder, Subjects
 from kgx.relate.tables import counted
 from kgx.structure import Outline
 
@@ -28,8 +28,6 @@ _HEADING_REACH = 30
 """How many sentences a topic's heading holds for, after the topic was last named."""
 _NAME_REACH = 2
 """The same for a topic with no heading, within its paragraph."""
-_LONGEST_LIST = 40
-"""The most names in one sentence that are related. More make an index, not a statement."""
 _TYPE, _IS_SETTLED = attrgetter("type"), attrgetter("findings.is_settled")
 _NONE: frozenset[str] = frozenset()
 _UNREAD = Clause(0, 0, Verdict.NONE, None, 0)
@@ -139,7 +137,7 @@ class _Reader:
         linked: list[Mention] = []
         whole: list[Mention] = []
         links: list[_Link] = []
-        mentions = mentions[:_LONGEST_LIST]
+        mentions = mentions[:LONGEST_LIST]
         types = set(map(_TYPE, mentions))
         if not topics and types.isdisjoint(self._relations):
             return named
@@ -209,7 +207,7 @@ class _Reader:
                     clause = replace(clause, verdict=Verdict.FORESEEN)
             if ANY_TOPIC in kind.roles.values():
                 own = [m for m in self._outline.mentions[sentence] if m.type in self._topic_types]
-                owners = self._meant(own[:_LONGEST_LIST], topics, self._heading) or topics
+                owners = self._meant(own[:LONGEST_LIST], topics, self._heading) or topics
                 rule = "sentence" if own else "heading" if self._heading else "context"
                 said = replace(clause, verdict=Verdict.NONE, cue=None)
             else:
@@ -236,7 +234,11 @@ class _Reader:
         heading = self._outline.headings.get(section.first)
         if not heading or heading.run_in or section.stop > section.first + 1:
             return False
-        names = [m for m in self._outline.mentions.get(section.first, ()) if m.type in self._listed]
+        names = [
+            m
+            for m in self._outline.mentions.get(section.first, [])[:LONGEST_LIST]
+            if m.type in self._listed
+        ]
         return not any(clause.cue for clause in self._clauses(section.first, names))
 
     def _is_legend(self, sentence: int) -> bool:

@@ -29,6 +29,8 @@ _POSSIBLE = 0.4
 """The share of that cost for a group that may be on any subject, but has no member known on it."""
 _NAMED = -0.8
 _MOST_CANDIDATES = 16
+LONGEST_LIST = 40
+"""The most names in one sentence that are related. More make an index, not a statement."""
 _MAIN_SHARE = 0.35
 """The share of the mentions of subjects that makes one the document's own."""
 _RECENT = 4
@@ -62,7 +64,7 @@ class SubjectFinder:
         for sentence, mentions in outline.mentions.items():
             if sentence in outline.avoided:
                 continue
-            for mention in mentions:
+            for mention in mentions[:LONGEST_LIST]:
                 if mention.type == self._type:
                     self._named.setdefault(sentence, []).append(mention)
                 elif mention.type in self._topic_types:
