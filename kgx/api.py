@@ -48,7 +48,7 @@ def build(
     last = read_state(Path(graph))
     base = checked_base(base or (last.base if last else DEFAULT_BASE))
     paths, skipped = find_inputs(inputs)
-    loaded = _loaded(profile or _profile_of(graph))
+    loaded = as_profile(profile or _profile_of(graph))
     report = builder.build(paths, Path(graph), loaded, base, jobs, progress)
     report.skipped = skipped
     return report
@@ -62,13 +62,13 @@ def extract(
     on_error: OnError | None = None,
 ) -> Iterator[Extraction]:
     """Extract each document, with no graph. A bad input is raised, or passed to `on_error`."""
-    results = batch.run(find_inputs(inputs)[0], _loaded(profile), _unchanged, jobs)
+    results = batch.run(find_inputs(inputs)[0], as_profile(profile), _unchanged, jobs)
     return _sifted(results, on_error)
 
 
 def extract_text(text: str, *, profile: AnyProfile = DEFAULT_PROFILE) -> Extraction:
     """Extract one text. For many, load the profile once with `Profile.load`."""
-    return pipeline.extract(Document("text", text), _loaded(profile))
+    return pipeline.extract(Document("text", text), as_profile(profile))
 
 
 def extract_to(
@@ -83,7 +83,7 @@ def extract_to(
 ) -> None:
     """As `extract`, streamed in a format of `kgx extract`: by default, a path's extension's."""
     writer = partial(choose_format(format, output), base=checked_base(base))
-    paths, loaded = find_inputs(inputs)[0], _loaded(profile)
+    paths, loaded = find_inputs(inputs)[0], as_profile(profile)
     overwrites = isinstance(output, str | Path) and exists(output)
     if overwrites and any(exists(path) and path.samefile(str(output)) for path in paths):
         raise UsageError(f"{output} is one of the inputs; write to another file or folder")
@@ -108,14 +108,14 @@ def question(
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
     """A profile's SKOS/OWL ontology, without any document."""
-    return export.to_rdflib(*_ontology(_loaded(profile)))
+    return export.to_rdflib(*_ontology(as_profile(profile)))
 
 
 def export_ontology(
     path: Output, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> None:
     """Write the ontology alone, as `Graph.export` would. `profile` defaults as in `questions`."""
-    triples, prefixes = _ontology(_loaded(profile or _profile_of(graph)))
+    triples, prefixes = _ontology(as_profile(profile or _profile_of(graph)))
     export.write(triples, path, prefixes)
 
 
@@ -141,6 +141,10 @@ def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
     return paths, skipped
 
 
+def as_profile(profile: AnyProfile) -> Profile:
+    return profile if isinstance(profile, Profile) else Profile.load(profile)
+
+
 def _asked(graph: str | Path, profile: AnyProfile | None) -> tuple[Manifest, Path | None]:
     """Whose questions are meant, and the graph folder that keeps a copy of them."""
     if not profile and (last := read_state(Path(graph))):
@@ -151,10 +155,6 @@ def _asked(graph: str | Path, profile: AnyProfile | None) -> tuple[Manifest, Pat
 def _profile_of(graph: str | Path) -> str:
     last = read_state(Path(graph))
     return last.checked_profile(Path(graph)) if last else DEFAULT_PROFILE
-
-
-def _loaded(profile: AnyProfile) -> Profile:
-    return profile if isinstance(profile, Profile) else Profile.load(profile)
 
 
 def _unchanged(profile: Profile) -> Callable[[Extraction], Extraction]:

@@ -3,12 +3,19 @@
 from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.relate import relate
-from kgx.structure import segment
+from kgx.structure import Outline, segment
 
 
 def extract(document: Document, profile: Profile) -> Extraction:
+    return conclude(outline_of(document, profile), profile)
+
+
+def outline_of(document: Document, profile: Profile) -> Outline:
+    """The first half: the names and sections, which an `Extraction` does not keep whole."""
     tokens = profile.lexicon.tokenize(document)
-    mentions = profile.lexicon.find(tokens)
-    outline = segment(tokens, mentions, profile)
-    relations = relate(outline, profile)
-    return Extraction(document, outline.header, outline.kept_mentions(), tuple(relations))
+    return segment(tokens, profile.lexicon.find(tokens), profile)
+
+
+def conclude(outline: Outline, profile: Profile) -> Extraction:
+    relations = tuple(relate(outline, profile))
+    return Extraction(outline.tokens.document, outline.header, outline.kept_mentions(), relations)

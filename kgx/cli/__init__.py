@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from kgx.cli.console import say
 from kgx.errors import KgxError, UsageError
 
 
@@ -34,10 +35,10 @@ def _run(arguments: Sequence[str] | None) -> int:
         sys.stdout.flush()
         return status
     except KgxError as error:
-        commands.say(error)
+        say(error)
         return 2 if isinstance(error, UsageError) else 1
     except OSError as error:
         if not isinstance(error, BrokenPipeError):  # That is only `| head` having seen enough.
-            commands.say(error)
+            say(error)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

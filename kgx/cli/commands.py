@@ -5,25 +5,18 @@ import signal
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from threading import current_thread, main_thread
 
 import kgx
+from kgx.cli.console import Failures, counted, name_skipped, say
+from kgx.cli.options import given
 from kgx.files import Output
 from kgx.model import STATUSES
 from kgx.output import tables
-from kgx.read import why_skipped
 from kgx.store.questions import NO_QUESTIONS, Question
-
-_MOST_SKIPPED_NAMED = 10
-
-
-def say(message: object) -> None:
-    for line in str(message).split("\n"):
-        print(tables.printable(line), file=sys.stderr)
 
 
 def build(options: Namespace) -> int:
@@ -43,43 +36,38 @@ def build(options: Namespace) -> int:
             options.graph,
             jobs=options.jobs,
             progress=progress,
-            **_given(options, "profile", "base"),
+            **given(options, "profile", "base"),
         )
     for fault in report.failed:
         say(fault)
-    _name_skipped(report.skipped)
+    name_skipped(report.skipped)
     counts = {
         "replaced": report.replaced,
         "unchanged": report.unchanged,
         "already there under another name": report.duplicates,
         "failed": len(report.failed),
     }
-    done = [f"{_counted(report.added, 'document')} added"]
+    done = [f"{counted(report.added, 'document')} added"]
     done += [f"{number:,} {what}" for what, number in counts.items() if number]
     if report.refreshed:
-        say(f"{_counted(report.refreshed, 'document')} extracted again: new profile, base or kgx")
+        say(f"{counted(report.refreshed, 'document')} extracted again: new profile, base or kgx")
     say(f"{options.graph}: {', '.join(done)}, in {time.monotonic() - started:.1f} s")
     return 1 if report.failed else 0
 
 
 def extract(options: Namespace) -> int:
     paths, skipped = kgx.find_inputs(options.inputs)
-    _name_skipped(skipped)
-    failed = []
-
-    def on_error(fault: kgx.InputError) -> None:
-        failed.append(fault)
-        say(fault)
-
+    name_skipped(skipped)
+    failures = Failures()
     kgx.extract_to(
         _output(options),
         paths,
         format=options.format,
         jobs=options.jobs,
-        on_error=on_error,
-        **_given(options, "profile", "base"),
+        on_error=failures,
+        **given(options, "profile", "base"),
     )
-    return 1 if failed else 0
+    return failures.status
 
 
 def query(options: Namespace) -> int:
@@ -102,7 +90,7 @@ def query(options: Namespace) -> int:
     sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
     if options.format == "table":
         sys.stdout.flush()
-        say(_counted(len(answer), "row"))
+        say(counted(len(answer), "row"))
     return 0
 
 
@@ -136,7 +124,7 @@ def status(options: Namespace) -> int:
 def _describe(question: Question) -> None:
     print(f"{question.name}: {question.title}")
     for name, about in question.filters.items():
-        print(f"  --{name:<9} {about.help}")
+        print(f"  --{name:<10} {about.help}")
     print()
 
 
@@ -156,19 +144,3 @@ def _ended_by_ctrl_c() -> Iterator[None]:
 
 def _output(options: Namespace) -> Output:
     return sys.stdout.buffer if options.output in (None, "-") else str(options.output)
-
-
-def _given(options: Namespace, *names: str) -> dict[str, str]:
-    """The options that the user set. The API has the defaults of the others."""
-    return {name: value for name in names if (value := getattr(options, name))}
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _name_skipped(paths: Sequence[Path]) -> None:
-    for path in paths[:_MOST_SKIPPED_NAMED]:
-        say(f"{path}: skipped; {why_skipped(path)}")
-    if len(paths) > _MOST_SKIPPED_NAMED:
-        say(f"{_counted(len(paths) - _MOST_SKIPPED_NAMED, 'more file')} skipped likewise")

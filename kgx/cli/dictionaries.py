@@ -2,9 +2,10 @@
 
 import shlex
 import sys
-from argparse import SUPPRESS, Namespace
+from argparse import Namespace
 
-from kgx.cli.options import Commands, command, inputs, jobs, output, path
+from kgx.cli.console import Failures, counted, name_skipped, say
+from kgx.cli.options import Commands, base, command, count, given, inputs, jobs, output, path
 
 _FORMATS = ("nl", "csv", "skos", "owl")
 
@@ -12,8 +13,9 @@ _FORMATS = ("nl", "csv", "skos", "owl")
 def declare(commands: Commands) -> None:
     """Add the commands. Each sets `run` to its function."""
     about = "start a profile that already runs"
-    sub = command(commands, "init", about, "factory", "mine --profile plant-health", graph=False)
-    sub._option_string_actions["--profile"].help = "the profile to copy (default: a small example)"
+    examples = "factory", "mine --profile plant-health"
+    copied = "the profile to copy (default: a small example)"
+    sub = command(commands, "init", about, *examples, graph=False, profile_help=copied)
     about = "where to write it (default: my-profile)"
     sub.add_argument("folder", metavar="FOLDER", nargs="?", type=path, help=about)
     sub.set_defaults(run=_init, folder="my-profile")
@@ -24,7 +26,7 @@ def declare(commands: Commands) -> None:
 
     about = "report every fault of some dictionaries, or of the whole profile"
     sub = command(tools, "check", about, "crops.txt pests.txt", "--profile mine", graph=False)
-    about = "a dictionary, or a folder of them (default: the whole profile)"
+    about = "a dictionary, a folder of them, or a profile (default: the whole profile)"
     sub.add_argument("files", metavar="FILE", nargs="*", type=path, help=about)
     sub.set_defaults(run=_check)
 
@@ -40,24 +42,23 @@ def declare(commands: Commands) -> None:
     sub.add_argument("--to", dest="target_format", choices=_FORMATS, help=about)
     about = "the language of the labels (default: the profile's)"
     sub.add_argument("--language", metavar="CODE", help=about)
-    sub.add_argument("--base", metavar="IRI", help="the start of the IRIs of concepts and classes")
+    base(sub, "concepts and classes")
     sub.set_defaults(run=_convert)
 
     about = "list the terms of a corpus that the dictionaries seem to lack"
     examples = "bulletins/", "bulletins/ --limit 500 --format csv > missing.csv"
     sub = command(tools, "suggest", about, *examples, graph=False)
     inputs(sub)
-    sub._option_string_actions["--base"].help = SUPPRESS  # It writes no IRI.
+    jobs(sub)
     about = "show the first N (default: 50)"
-    sub.add_argument("--limit", metavar="N", type=jobs, default=50, help=about)
+    sub.add_argument("--limit", metavar="N", type=count, default=50, help=about)
     about = "only terms found in N documents or more (default: 1)"
-    sub.add_argument("--min-documents", metavar="N", type=jobs, default=1, help=about)
+    sub.add_argument("--min-documents", metavar="N", type=count, default=1, help=about)
     sub.add_argument("--format", choices=("table", "csv", "json"), default="table")
     sub.set_defaults(run=_suggest)
 
 
 def _init(options: Namespace) -> int:
-    from kgx.cli.commands import say
     from kgx.curate.starter import SAMPLES, init
 
     manifest = init(options.folder, profile=options.profile)
@@ -74,53 +75,41 @@ def _init(options: Namespace) -> int:
 
 
 def _check(options: Namespace) -> int:
-    from kgx.cli.commands import _counted, _given, say
     from kgx.curate import check
     from kgx.output.tables import printable
 
-    faults = check(options.files, **_given(options, "profile"))
+    faults = check(options.files, **given(options, "profile"))
     for fault in faults:
         print(printable(str(fault)))
     sys.stdout.flush()
-    say(_counted(len(faults), "fault") if faults else "no fault")
+    say(counted(len(faults), "fault") if faults else "no fault")
     return 1 if faults else 0
 
 
 def _convert(options: Namespace) -> int:
-    from kgx.cli.commands import _counted, _given, say
     from kgx.curate import convert
 
-    given = _given(options, "source_format", "target_format", "profile", "language", "base")
-    done = convert(options.source, options.output, **given)
+    chosen = given(options, "source_format", "target_format", "profile", "language", "base")
+    done = convert(options.source, options.output, **chosen)
     for note in done.notes:
         say(f"{options.source}: {note}")
-    counts = _counted(done.entries, "concept"), _counted(len(done.notes), "note")
+    counts = counted(done.entries, "concept"), counted(len(done.notes), "note")
     say(f"{options.output}: {', '.join(counts)}")
     return 0
 
 
 def _suggest(options: Namespace) -> int:
     import kgx
-    from kgx.cli.commands import _counted, _name_skipped, say
     from kgx.curate import Suggestion, suggest
     from kgx.output import tables
-    from kgx.profile import DEFAULT_PROFILE
 
     paths, skipped = kgx.find_inputs(options.inputs)
-    _name_skipped(skipped)
-    failed: list[kgx.InputError] = []
-    found = suggest(
-        paths,
-        profile=options.profile or DEFAULT_PROFILE,
-        min_documents=options.min_documents,
-        jobs=options.jobs,
-        on_error=failed.append,
-    )
+    name_skipped(skipped)
+    failures = Failures()
+    found = suggest(paths, on_error=failures, **given(options, "profile", "min_documents", "jobs"))
     shown = found[: options.limit]
     sys.stdout.write(tables.FORMATS[options.format](Suggestion._fields, shown))
     sys.stdout.flush()
-    for fault in failed:
-        say(fault)
     more = f" of {len(found):,}; --limit shows more" if shown != found else ""
-    say(_counted(len(shown), "term") + more)
-    return 1 if failed else 0
+    say(counted(len(shown), "term") + more)
+    return failures.status

@@ -3,10 +3,8 @@
 import sys
 from argparse import ArgumentTypeError, Namespace
 
-from kgx.cli.options import Commands, command, output, path
-from kgx.errors import InputError
-
-_DOCUMENT = "a text, PDF, HTML, XML or JSON Lines file"
+from kgx.cli.console import Failures, say
+from kgx.cli.options import DOCUMENT, Commands, command, given, inputs, output, path
 
 
 def declare(commands: Commands) -> None:
@@ -20,7 +18,7 @@ def declare(commands: Commands) -> None:
         "bulletins.jsonl --id bsv-12",
         graph=False,
     )
-    explain.add_argument("file", metavar="FILE", type=path, help=_DOCUMENT)
+    explain.add_argument("file", metavar="FILE", type=path, help=DOCUMENT)
     explain.add_argument("--id", help="which document, if the file holds several")
     output(explain, "write a highlighted HTML page instead; - prints it")
     explain.set_defaults(run=_explain)
@@ -30,14 +28,16 @@ def declare(commands: Commands) -> None:
         "evaluate",
         "score the extraction against labels",
         "bulletins/ --labels labels.jsonl --errors",
+        "corpus/ --labels eval.txt --labelled-with ini.json",
         "corpus/ --labels eval.txt --windows",
         "corpus/ --labels eval.txt --windows 0,20,200",
         graph=False,
     )
-    about = f"{_DOCUMENT}, or a folder of them"
-    evaluate.add_argument("inputs", metavar="INPUT", nargs="+", help=about)
+    inputs(evaluate)
     about = "JSON Lines, or x.ent's format"
     evaluate.add_argument("--labels", metavar="FILE", type=path, required=True, help=about)
+    about = "the profile or ini.json whose dictionaries the labels take their names from"
+    evaluate.add_argument("--labelled-with", metavar="NAME|PATH", type=path, help=about)
     either = evaluate.add_mutually_exclusive_group()
     either.add_argument("--errors", action="store_true", help="list each error before the scores")
     about = "score windows instead, of each left and right size in words (default: 0 to 500)"
@@ -54,10 +54,8 @@ def _sizes(text: str) -> list[int]:
 
 def _explain(options: Namespace) -> int:
     from kgx import review
-    from kgx.profile import DEFAULT_PROFILE
 
-    profile = options.profile or DEFAULT_PROFILE
-    explanation = review.explain(options.file, profile=profile, id=options.id)
+    explanation = review.explain(options.file, id=options.id, **given(options, "profile"))
     if options.output:
         target = sys.stdout.buffer if options.output == "-" else options.output
         review.write_page(explanation, target)
@@ -68,25 +66,20 @@ def _explain(options: Namespace) -> int:
 
 def _evaluate(options: Namespace) -> int:
     from kgx import review
-    from kgx.cli.commands import say
-    from kgx.profile import DEFAULT_PROFILE
     from kgx.review.evaluation import SIZES
 
-    failed = []
-
-    def on_error(fault: InputError) -> None:
-        failed.append(fault)
-        say(fault)
-
-    inputs, labels, profile = options.inputs, options.labels, options.profile or DEFAULT_PROFILE
+    failures = Failures()
+    chosen = given(options, "profile", "labelled_with")
     if options.windows is None:
-        evaluation = review.evaluate(inputs, labels, profile=profile, on_error=on_error)
+        evaluation = review.evaluate(options.inputs, options.labels, on_error=failures, **chosen)
         if options.errors:
             print(review.mistake_table(evaluation))
         print(review.score_tables(evaluation), end="", flush=True)
     else:
         sizes = options.windows or SIZES
-        results = review.sweep(inputs, labels, sizes=sizes, profile=profile, on_error=on_error)
+        results = review.sweep(
+            options.inputs, options.labels, sizes=sizes, on_error=failures, **chosen
+        )
         print(review.window_grids(results), end="", flush=True)
         evaluation = next(iter(results.values()))
     for warning in evaluation.warnings:
@@ -96,4 +89,4 @@ def _evaluate(options: Namespace) -> int:
     for name in evaluation.without_labels:
         say(f"{name}: has no labels; left out")
     say(f"documents scored: {evaluation.documents:,}")
-    return 1 if failed else 0
+    return failures.status

@@ -2,11 +2,12 @@
 
 import argparse
 import os
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from kgx.files import DEFAULT_GRAPH
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+DOCUMENT = "a text, PDF, HTML, XML or JSON Lines file"
 
 
 def path(text: str) -> str:
@@ -15,27 +16,32 @@ def path(text: str) -> str:
     return text
 
 
-def jobs(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of 1 or more')
     return int(text)
 
 
 def command(
-    commands: Commands, name: str, about: str, *examples: str, graph: bool = True
+    commands: Commands,
+    name: str,
+    about: str,
+    *examples: str,
+    graph: bool = True,
+    profile_help: str = "",
 ) -> argparse.ArgumentParser:
-    prog = f"{commands._prog_prefix} {name}"
     sub = commands.add_parser(
         name,
         help=about,
         description=f"{about[0].upper()}{about[1:]}.",
-        epilog="examples:" + "".join(f"\n  {prog} {example}" for example in examples),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
         add_help=name != "query",
     )
+    sub.epilog = "examples:" + "".join(f"\n  {sub.prog} {example}" for example in examples)
     default = "the graph's, or plant-health" if graph else "plant-health"
-    sub.add_argument("--profile", metavar="NAME|PATH", type=path, help=f"default: {default}")
+    about = profile_help or f"default: {default}"
+    sub.add_argument("--profile", metavar="NAME|PATH", type=path, help=about)
     if graph:
         about = f"the graph's folder (default: ./{DEFAULT_GRAPH})"
         sub.add_argument("--graph", metavar="DIR", type=path, default=DEFAULT_GRAPH, help=about)
@@ -43,13 +49,23 @@ def command(
 
 
 def inputs(sub: argparse.ArgumentParser) -> None:
-    about = "a text, PDF, HTML, XML or JSON Lines file, or a folder of them"
-    sub.add_argument("inputs", metavar="INPUT", nargs="+", help=about)
+    sub.add_argument("inputs", metavar="INPUT", nargs="+", help=f"{DOCUMENT}, or a folder of them")
+
+
+def jobs(sub: argparse.ArgumentParser) -> None:
     about = "the number of processes (default: one a core)"
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    sub.add_argument("--jobs", metavar="N", type=jobs, default=cores or 1, help=about)
-    sub.add_argument("--base", metavar="IRI", help="the start of the IRIs of your data")
+    sub.add_argument("--jobs", metavar="N", type=count, default=cores or 1, help=about)
+
+
+def base(sub: argparse.ArgumentParser, of: str = "your data") -> None:
+    sub.add_argument("--base", metavar="IRI", help=f"the start of the IRIs of {of}")
 
 
 def output(sub: argparse.ArgumentParser, about: str, required: bool = False) -> None:
     sub.add_argument("-o", "--output", metavar="FILE", type=path, required=required, help=about)
+
+
+def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """The options that the user set. The API has the defaults of the others."""
+    return {name: value for name in names if (value := getattr(options, name))}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from kgx.cli import dictionaries, inspection
-from kgx.cli.options import command, inputs, output
+from kgx.cli.options import base, command, inputs, jobs, output
 from kgx.version import __version__
 
 _FILTER = re.compile(r"--\w[\w-]*")
@@ -57,8 +57,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"kgx {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    inputs(command(commands, "build", "add or refresh documents in the graph", "bulletins/"))
-
+    build = command(commands, "build", "add or refresh documents in the graph", "bulletins/")
     extract = command(
         commands,
         "extract",
@@ -67,7 +66,10 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
         "bulletins/ --format csv -o relations.csv",
         graph=False,
     )
-    inputs(extract)
+    for sub in (build, extract):
+        inputs(sub)
+        jobs(sub)
+        base(sub)
     about = "default: as the output's extension says, or jsonl"
     formats = "jsonl", "csv", "turtle", "xent", "conll", "conll-bilou"
     extract.add_argument("--format", choices=formats, help=about)

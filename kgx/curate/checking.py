@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from kgx.curate.lines import Line, read_lines
 from kgx.errors import InputError, ProfileError
-from kgx.lexicon.dictionary import Dictionary, Key
+from kgx.files import exists
+from kgx.lexicon.dictionary import Dictionary, Key, Line, read_lines
 from kgx.lexicon.language import Language
 from kgx.lexicon.names import LATIN
 from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
+from kgx.profile.manifest import FILE_NAME, INI_NAME
 from kgx.read import find
 
 
@@ -18,14 +19,18 @@ def check(
     """The faults of some dictionary files, or else of the whole profile, by file and line.
 
     Files are read in the profile's language. Each is a type, unless the profile puts them in one.
+    A profile's folder or manifest, given in place of files, is checked as a profile.
     """
+    given = [files] if isinstance(files, str | Path) else list(files)
+    if len(given) == 1 and _is_profile(Path(given[0])):
+        profile, given = Path(given[0]), []
     try:
         manifest = Manifest.find(profile)
     except ProfileError as error:
         return error.faults
     language = manifest.language
     types = {name: manifest.paths(t.dictionary) for name, t in manifest.settings.types.items()}
-    if given := [files] if isinstance(files, str | Path) else list(files):
+    if given:
         owners = {path.resolve(): name for name, paths in types.items() for path in paths}
         types = {}
         for path in find(given):
@@ -42,6 +47,10 @@ def check(
     faults += _unmeant(lines, language)
     distinct = {str(fault): fault for fault in faults}
     return sorted(distinct.values(), key=lambda fault: (fault.path, fault.line or 0))
+
+
+def _is_profile(path: Path) -> bool:
+    return any(path.name == name or exists(path / name) for name in (FILE_NAME, INI_NAME))
 
 
 def _refused(load: Callable[..., object], *arguments: object) -> list[InputError]:
@@ -77,9 +86,11 @@ def _variant_faults(
     childless = dict(groups)
     for line in lines:
         entry = key(line.label)
+        seen = {entry}  # Spellings that fold alike are one fault.
         for text, tag in line.names:
-            if tag not in (own, LATIN) or key(text) == entry:
+            if tag not in (own, LATIN) or key(text) in seen:
                 continue
+            seen.add(key(text))
             listed = labels.get(key(text)) if tag == own else None
             owner = owners.setdefault(key(text), labels[entry])
             if listed and entry in groups:

@@ -20,6 +20,7 @@ from kgx.rdf.terms import Terms, checked_base
 FORMATS = ("nl", "csv", "skos", "owl")
 _EXTENSIONS = {".txt": "nl", ".csv": "csv", ".tsv": "csv"} | dict.fromkeys(SYNTAXES, "skos")
 _EXTENSIONS[".owl"] = "owl"
+_WORKBOOKS = ".xlsx", ".xls", ".ods"
 
 
 class Conversion(NamedTuple):
@@ -73,6 +74,8 @@ def _format(path: Path, given: str | None, option: str) -> str:
         raise UsageError(unknown("format", given, FORMATS))
     if kind := given or _EXTENSIONS.get(path.suffix.lower()):
         return kind
+    if path.suffix.lower() in _WORKBOOKS:
+        raise UsageError(f"{path}: kgx has no workbook format; use .csv, as any spreadsheet can")
     raise UsageError(f"{path}: {unknown('extension', path.suffix, _EXTENSIONS)} (or give {option})")
 
 

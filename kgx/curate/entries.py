@@ -3,14 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
 
+from kgx.lexicon.dictionary import Name
 from kgx.lexicon.language import Language
-
-
-class Name(NamedTuple):
-    text: str
-    tag: str
 
 
 @dataclass

@@ -9,8 +9,9 @@ from typing import Any
 import owlready2
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
-from kgx.curate.entries import Entries, Name, labelled
+from kgx.curate.entries import Entries, labelled
 from kgx.curate.rdffiles import local_names
+from kgx.lexicon.dictionary import Name
 
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _LABELS = (

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from rdflib import RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from kgx.curate.entries import Entries, Name, labelled
+from kgx.curate.entries import Entries, labelled
 from kgx.curate.rdffiles import local_names
+from kgx.lexicon.dictionary import Name
 
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 

@@ -1,12 +1,13 @@
 """Start a profile, from the template or from a copy of another."""
 
+import json
 from pathlib import Path
 
 from kgx.errors import InputError, ProfileError
 from kgx.files import exists, replacing
 from kgx.profile import Manifest, Profile
 from kgx.read import find
-from kgx.read.text import read_bytes
+from kgx.read.text import read_bytes, read_text
 from kgx.resources import shipped
 
 SAMPLES = "samples"
@@ -18,7 +19,7 @@ def init(folder: str | Path, *, profile: str | Path | None = None) -> Path:
     folder = Path(folder)
     # The template lies a level down, where it is not taken for a shipped profile.
     source = Manifest.find(profile or shipped("dictionaries") / "_starter" / "template").path
-    copies = {folder / path.relative_to(source.parent): path for path in find([source.parent])}
+    copies = {folder / path.relative_to(source.parent): path for path in _files(source)}
     if taken := [str(path) for path in copies if exists(path) or path.is_symlink()]:
         raise InputError(", ".join(taken), "already there; name another folder")
     try:
@@ -33,6 +34,15 @@ def init(folder: str | Path, *, profile: str | Path | None = None) -> Path:
             raise ProfileError([InputError(source, cause), *error.faults]) from None
         raise
     return folder / source.name
+
+
+def _files(manifest: Path) -> list[Path]:
+    """The whole folder, but only what an `ini.json` names, as it often lies beside a corpus."""
+    paths = list(find([manifest.parent]))
+    if manifest.suffix.lower() != ".json":
+        return paths
+    text = json.dumps(json.loads(read_text(manifest)), ensure_ascii=False)
+    return [path for path in paths if path == manifest or f'{path.name}"' in text]
 
 
 def _copy(original: Path, path: Path) -> None:

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kgx.curate.entries import Entries, Entry, Name, tell_apart
-from kgx.curate.lines import read_lines
+from kgx.curate.entries import Entries, Entry, tell_apart
 from kgx.errors import InputError
 from kgx.files import replacing
-from kgx.lexicon.dictionary import Dictionary
+from kgx.lexicon.dictionary import Dictionary, Name, read_lines
 from kgx.lexicon.language import Language
 from kgx.output.tables import csv_lines
 from kgx.read.text import read_text

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from typing import NamedTuple
 
 from kgx.errors import InputError, ProfileError
 from kgx.lexicon.language import Language, lower, unaccented, words
@@ -18,11 +19,46 @@ Key = tuple[str, ...]
 _TAGGED = re.compile(r"([^@]*[^@ ]) ?@ ?([a-z]{2,3}(?:-[a-z0-9]{2,8})?)", re.IGNORECASE | re.ASCII)
 
 
+class Name(NamedTuple):
+    text: str
+    tag: str
+    """The code of its language."""
+
+
+class Line(NamedTuple):
+    """A line as it is written, before loading merges and folds it."""
+
+    row: Row
+    label: str
+    group: bool
+    names: list[Name]
+
+
+def as_lines(rows: list[Row], language: Language, faults: list[InputError]) -> Iterator[Line]:
+    """The rows of one file. A faulty one is read as far as it can be, and added to `faults`."""
+    marked, own = has_marks([row.cells for row in rows]), language.code.lower()
+    for row in rows:
+        faults += map(row.fault, _faults(row.cells, marked, language))
+        label, *cells = row.cells
+        mark = cells.pop(0).upper() if marked and has_mark(row.cells) else "L"
+        yield Line(row, label, mark == "N", [_name(cell, own) for cell in cells])
+
+
+def read_lines(path: Path, language: Language) -> list[Line]:
+    """What can be read of a file. `Dictionary.from_files` reports its faults."""
+    return list(as_lines(read_rows(path, []), language, []))
+
+
+def _name(cell: str, own: str) -> Name:
+    tagged = _TAGGED.fullmatch(cell) if "@" in cell else None
+    return Name(tagged[1], tagged[2].lower()) if tagged else Name(cell, own)
+
+
 @dataclass
 class _Entry:
     row: Row
     group: bool = False
-    variants: list[str] = field(default_factory=list)
+    variants: list[Name] = field(default_factory=list)
 
 
 class Dictionary:
@@ -48,14 +84,10 @@ class Dictionary:
             rows = read(path, faults)
             if not rows and len(faults) == known and not read_text(path):
                 faults.append(InputError(path, EMPTY))
-            marked = has_marks([row.cells for row in rows])
-            for row in rows:
-                faults += map(row.fault, _faults(row.cells, marked, language))
-                label, *variants = row.cells
-                mark = variants.pop(0).upper() if marked and has_mark(row.cells) else "L"
-                entry = entries.setdefault(language.key(label), _Entry(row))
-                entry.group |= mark == "N"
-                entry.variants += variants
+            for line in as_lines(rows, language, faults):
+                entry = entries.setdefault(language.key(line.label), _Entry(line.row))
+                entry.group |= line.group
+                entry.variants += line.names
         concepts = [_concept(kind, key, entries, language) for key in entries]
         for cycle in _cycles(concepts):
             cause = f"a group contains itself: {' > '.join(cycle)}; remove one of these children"
@@ -107,9 +139,7 @@ def _concept(kind: str, key: Key, entries: dict[Key, _Entry], language: Language
     label, own = entry.row.cells[0], language.code.lower()
     synonyms: dict[Key, str] = {}
     translations, children = [], []
-    for variant in entry.variants:
-        tagged = _TAGGED.fullmatch(variant)
-        variant, tag = (tagged[1], tagged[2].lower()) if tagged else (variant, own)
+    for variant, tag in entry.variants:
         if tag != own:
             translations.append((variant, tag))
         elif (other := language.key(variant)) == key:

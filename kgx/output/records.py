@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict, astuple
 
-from kgx.model import Extraction, Mention, one_a_label
+from kgx.model import SUPPOSED, Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
 from kgx.rdf.mapping import Mapper, content_key, name_turtle
@@ -89,7 +89,9 @@ class Csv:
 
 
 def _labels(mentions: Iterable[Mention]) -> str:
-    return "; ".join(mention.label for mention in one_a_label(mentions))
+    """A cell cannot mark a figure as supposed, so it is left out, as in the graph."""
+    stated = (mention for mention in mentions if SUPPOSED not in mention.values)
+    return "; ".join(mention.label for mention in one_a_label(stated))
 
 
 class Turtle:

@@ -7,12 +7,13 @@ from pathlib import Path
 from kgx.api import Inputs, OnError, find_inputs
 from kgx.errors import InputError
 from kgx.model import Document
+from kgx.pipeline import outline_of
 from kgx.profile import Profile
 from kgx.read import holds_many, read
 from kgx.review.facts import Sheet
 from kgx.review.labels import document_key, read_labels
 from kgx.review.scores import Evaluation
-from kgx.review.steps import outlined
+from kgx.review.vocabulary import Vocabulary
 from kgx.structure import Outline
 
 
@@ -55,9 +56,19 @@ class Corpus:
         if key in self._sources:
             cause = f'{self._sources[key]} has the id "{document.id}" too; give only one of them'
             raise InputError(document.source, cause)
-        pair = outlined(document, self._profile), self.labels[key]
+        pair = outline_of(document, self._profile), self.labels[key]
         self._sources[key] = document.source
         return pair
+
+    def warn_of_strangers(self) -> None:
+        """x.ent's labels give one name a concept, and it may be that of other dictionaries."""
+        sheets = [sheet for sheet in self.labels.values() if sheet.matching == "loose"]
+        if sheets and (names := Vocabulary(self._profile).strangers(sheets)):
+            self._warnings.append(
+                f'{self._path}: the profile lacks {len(names):,} of its names, such as "{names[0]}"'
+                ", and a concept named otherwise counts as both wrong and missed; if the labels "
+                "follow other dictionaries, give their profile or ini.json as --labelled-with"
+            )
 
     def completed(self, evaluation: Evaluation) -> Evaluation:
         """The evaluation, with what it had to leave out."""

@@ -7,17 +7,19 @@ from pathlib import Path
 
 import msgspec
 
-from kgx.api import Inputs, OnError
+from kgx.api import Inputs, OnError, as_profile
 from kgx.errors import InputError, UsageError
 from kgx.model import Extraction
 from kgx.output.records import record
+from kgx.pipeline import conclude
 from kgx.profile import DEFAULT_PROFILE, Profile, RelationType
 from kgx.relate import relate
 from kgx.review.corpus import Corpus
 from kgx.review.facts import Record, Sheet, sheet_of
 from kgx.review.matching import Matcher
 from kgx.review.scores import Evaluation, Scorer
-from kgx.review.steps import AnyProfile, loaded
+from kgx.review.vocabulary import Vocabulary
+from kgx.store.graph import AnyProfile
 
 Window = tuple[int, int]
 """How many words the second role may stand to the left and to the right of the first."""
@@ -29,16 +31,18 @@ def evaluate(
     labels: str | Path,
     *,
     profile: AnyProfile = DEFAULT_PROFILE,
+    labelled_with: AnyProfile | None = None,
     on_error: OnError | None = None,
 ) -> Evaluation:
-    """Score the inputs that have labels. A bad input is raised, or passed to `on_error`."""
-    profile = loaded(profile)
+    """Score the inputs that have labels. A bad input is raised, or passed to `on_error`.
+
+    `labelled_with` is the profile whose dictionaries the labels take their names from.
+    """
+    profile = as_profile(profile)
     corpus = Corpus(inputs, Path(labels), profile, on_error)
-    scorer = Scorer(profile, Matcher(profile))
+    scorer = Scorer(profile, _matcher(corpus, profile, labelled_with))
     for outline, labelled in corpus:
-        mentions, relations = outline.kept_mentions(), tuple(relate(outline, profile))
-        extraction = Extraction(outline.tokens.document, outline.header, mentions, relations)
-        scorer.add(_sheet(extraction, profile), labelled)
+        scorer.add(_sheet(conclude(outline, profile), profile), labelled)
     return corpus.completed(scorer.result())
 
 
@@ -48,18 +52,19 @@ def sweep(
     *,
     sizes: Iterable[int] = SIZES,
     profile: AnyProfile = DEFAULT_PROFILE,
+    labelled_with: AnyProfile | None = None,
     on_error: OnError | None = None,
 ) -> dict[Window, Evaluation]:
     """As `evaluate`, with the labelled relations found by a window, for each pair of sizes."""
     ordered = sorted(set(sizes))
     if not ordered or ordered[0] < 0:
         raise UsageError("give the sizes of the windows, as numbers of words from 0 up")
-    profile = loaded(profile)
+    profile = as_profile(profile)
     corpus = Corpus(inputs, Path(labels), profile, on_error)
     types = {name for sheet in corpus.labels.values() for name in sheet.types}
     if not (types := types & profile.settings.relations.keys()):
         raise InputError(labels, "no relation is labelled; label some, or leave out --windows")
-    matcher = Matcher(profile)
+    matcher = _matcher(corpus, profile, labelled_with)
     variants = {window: with_window(profile, window, types) for window in product(ordered, ordered)}
     scorers = {window: Scorer(profile, matcher) for window in variants}
     for outline, labelled in corpus:
@@ -82,6 +87,13 @@ def with_window(profile: Profile, window: Window, types: Iterable[str] | None = 
     vars(changed).update(vars(profile))
     changed.settings = msgspec.structs.replace(profile.settings, relations=relations)
     return changed
+
+
+def _matcher(corpus: Corpus, profile: Profile, labelled_with: AnyProfile | None) -> Matcher:
+    if labelled_with:
+        return Matcher(profile, Vocabulary(as_profile(labelled_with)))
+    corpus.warn_of_strangers()
+    return Matcher(profile)
 
 
 def _windowed(kind: RelationType, left: int, right: int) -> RelationType:

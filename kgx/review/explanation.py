@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from kgx.api import as_profile
 from kgx.errors import InputError, UsageError, unknown
 from kgx.model import Document, Mention, Relation, Section, one_a_label
+from kgx.pipeline import conclude, outline_of
 from kgx.profile import DEFAULT_PROFILE, Profile
 from kgx.read import read
-from kgx.relate import relate
 from kgx.review.drops import Drop, find_drops
-from kgx.review.steps import AnyProfile, loaded, outlined
+from kgx.store.graph import AnyProfile
 from kgx.structure import Outline
 
 
@@ -83,9 +84,9 @@ def explain(
 ) -> Explanation:
     """Extract a document and keep the reasons. `id` picks one from a file that holds several."""
     document = source if isinstance(source, Document) else _chosen(Path(source), id)
-    profile = loaded(profile)
-    outline = outlined(document, profile)
-    relations = tuple(relate(outline, profile))
+    profile = as_profile(profile)
+    outline = outline_of(document, profile)
+    relations = conclude(outline, profile).relations
     drops = tuple(find_drops(outline, relations, profile))
     return Explanation(profile, outline, relations, drops)
 

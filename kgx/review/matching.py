@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from kgx.profile import Profile
 from kgx.review.facts import Fact, Matching, Names, detail_type
+from kgx.review.vocabulary import Vocabulary
 
 Words = tuple[str, ...]
 
@@ -12,9 +13,12 @@ class Matcher:
     """label:    the labels are the same.
     spelling: the two have a label or a spelling in common.
     loose:    the dictionaries' synonyms count too, and phrases need only be alike.
+
+    With the labels' `vocabulary`, a name found also answers to the labels that it has there.
     """
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, vocabulary: Vocabulary | None = None) -> None:
+        self._vocabulary = vocabulary
         self._key, self._dictionaries = profile.manifest.language.key, profile.dictionaries
         self._phrases = {name for name, kind in profile.settings.types.items() if kind.pattern}
         self._fillers = {name: [name] for name in profile.settings.types}
@@ -54,9 +58,12 @@ class Matcher:
         return _largest_matching(candidates)
 
     def _forms(self, names: Names, matching: Matching, kind: str = "") -> set[Words]:
+        """`kind` is given for what was found, and not for a label."""
         if matching == "label":
             names = names[:1]
-        elif matching == "loose" and kind in self._dictionaries:
+        if kind and kind not in self._phrases and self._vocabulary:
+            names += self._vocabulary.labels(names)
+        if matching == "loose" and kind in self._dictionaries:
             concept = self._dictionaries[kind].concepts.get(names[0])
             names += concept.synonyms if concept else ()
         return set(map(self.words, names))

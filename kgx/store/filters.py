@@ -93,7 +93,8 @@ class Filters:
         """A scheme's names, and the concepts under each name's key."""
         settings = self._manifest.settings
         if kind not in (kinds := [*settings.types, *settings.scales]):
-            raise UsageError(unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY]))
+            problem = unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY])
+            raise UsageError(f"{problem} (the graph's profile has no such type)")
         scheme = Terms(settings).scheme(kind)
         branches = (f"{{ ?c skos:inScheme {scheme} ; skos:{p}Label ?n }}" for p in ("pref", "alt"))
         rows = self._ask(f"{_SKOS}SELECT ?c ?n {{ {' UNION '.join(branches)} }}").rows

@@ -11,6 +11,7 @@ from kgx.curate import check
         ("oat:L:Avena@la:\nrye:L:Avena@la:\n", 2, 'names both "rye" and "oat" (line 1)'),
         ("oat:L:Rye@la:\nrye:L:\n", 1, 'hidden by the label "rye" (line 2)'),
         ("oat:L:rye:\nrye:L:\n", 1, 'is a leaf, but lists the entry "rye" (line 2)'),
+        ("oat:L:rye:RYE:\nrye:L:\n", 1, 'remove "rye"'),
         ("oat:L:\ncereal:N:oot:\n", 2, "a group with no child"),
         ("oat:L:\n\nOAT:L:\n", 3, 'repeats the label "oat" (line 1)'),
         ("a:N:b:\nb:N:a:\n", 1, "a group contains itself"),
@@ -44,3 +45,11 @@ def test_missing_files_and_bad_settings_are_faults(tiny, tmp_path):
     assert "no such file" in check(tmp_path / "gone.txt", profile=tiny)[0].cause
     (tiny / "profile.toml").write_text("name =")
     assert "not valid TOML" in check(profile=tiny)[0].cause
+
+
+@pytest.mark.parametrize("name", ["", "profile.toml"])
+def test_a_profile_in_place_of_files_is_checked_as_one(tiny, name):
+    assert check(tiny / name) == []
+    (tiny / "pests.txt").write_text("wheat:L:\n")
+    [fault] = check(tiny / name)
+    assert "of another type" in fault.cause

@@ -137,3 +137,9 @@ def test_the_command(run):
     assert run("dict", "convert", "a.txt", "-o", "a.xlsx")[0] == 2
     assert run("dict", "convert", "a.ttl", "-o", "a.dic", "--to", "nl")[0] == 0
     assert Path("a.dic").read_text() == "oat:L:\n"
+
+
+def test_a_workbook_is_refused_with_the_remedy(run, tiny):
+    status, _, said = run("dict", "convert", tiny / "crops.txt", "-o", "crops.xlsx")
+    assert status == 2
+    assert "use .csv" in said

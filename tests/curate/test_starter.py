@@ -50,3 +50,10 @@ def test_the_template_is_not_a_shipped_profile():
     assert (shipped("dictionaries") / "_starter").is_dir()
     with pytest.raises(UsageError, match="unknown profile"):
         Profile.load("_starter")
+
+
+def test_the_corpus_beside_an_ini_json_is_not_copied(run, tiny, tmp_path):
+    (tiny / "ini.json").write_text('{"dico": [{"tag": "p", "file": "crops.txt", "node": true}]}')
+    (tiny / "bulletin.txt").write_text("Wheat")
+    assert run("init", "copy", "--profile", tiny / "ini.json")[0] == 0
+    assert sorted(path.name for path in (tmp_path / "copy").iterdir()) == ["crops.txt", "ini.json"]

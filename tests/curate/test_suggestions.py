@@ -58,3 +58,9 @@ def test_every_option_is_documented(run, tool):
     options = set(re.findall(r"--[a-z-]+", run("dict", tool, "--help")[1])) - {"--help"}
     assert "--profile" in options
     assert options <= set(re.findall(r"--[a-z-]+", page))
+
+
+def test_suggest_takes_no_base(run, inputs):
+    status, _, said = run("dict", "suggest", inputs, "--base", "https://example.org/")
+    assert status == 2
+    assert "unrecognized arguments: --base" in said

@@ -57,3 +57,11 @@ def test_csv_is_safe_in_a_spreadsheet(tiny, tmp_path, write_lines):
     path = write_lines(tmp_path / "a.jsonl", {"id": "=1+1", "text": "Wheat\n\n@aphid was found."})
     (row,) = csv.DictReader(io.StringIO(written(path, tiny, "csv")))
     assert (row["document"], row["quote"]) == ("'=1+1", "'@aphid was found.")
+
+
+def test_csv_does_not_give_a_supposed_figure_as_damage(run, tmp_path):
+    seen = "Des pucerons sont observés sur 10 % des épis."
+    text = f"Blé\n\nPucerons\n{seen} Si 30 % des plantes sont touchées, intervenir.\n"
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    assert '"supposed":true' in run("extract", "a.txt")[1]
+    assert ",10 % des épis," in run("extract", "a.txt", "--format", "csv")[1]

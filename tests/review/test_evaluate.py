@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import permutations
 from pathlib import Path
 
@@ -146,3 +147,17 @@ def test_a_sweep_matches_each_document_once(tiny, inputs, tmp_path, write_lines,
     assert len(review.sweep(inputs, labels, sizes=[1, 5, 9], profile=profile)) == 9
     assert len(calls) == 2
     assert profile.settings.relations["crop-pest"].method == "structure"
+
+
+def test_labels_may_take_their_names_from_other_dictionaries(run, tiny, inputs, tmp_path):
+    theirs = shutil.copytree(tiny, tmp_path / "theirs")
+    (theirs / "pests.txt").write_text("plant louse:L:aphid:\nsnail:L:slug:\nslug:L:\n")
+    labels = tmp_path / "gold.txt"
+    labels.write_text("a:b:$:plant louse:\na:p:b:$$:wheat:plant louse:1\nb:p:b:$$:barley:snail:1\n")
+    alone = review.evaluate(inputs, labels, profile=tiny)
+    assert alone.scores["crop-pest"] == Score(0, 2, 2)
+    assert '"plant louse"' in alone.warnings[0] and "--labelled-with" in alone.warnings[0]
+    both = review.evaluate(inputs, labels, profile=tiny, labelled_with=theirs)
+    assert (both.scores["crop-pest"], both.warnings) == (Score(1, 2, 2), [])
+    call = "evaluate", inputs, "--labels", labels, "--profile", tiny, "--labelled-with", theirs
+    assert "F1 50.0" in run(*call, "--windows", "9")[1]

@@ -9,14 +9,38 @@ from kgx.store.questions import Question
 
 FILES = sorted((shipped("queries") / "plant-health").glob("*.rq"))
 SEEN = "Des symptômes sont observés."
+DETAILS = "status", "risk", "damage", "places", "stage"
+SCENARIOS = "crop-disease", "crop", "disease", "pest"
+FULL = """BSV Bretagne n°3 du 14 mai 2019
+
+Blé
+
+Le blé est au stade épi 1 cm.
+
+Rouille jaune
+Des pustules sont observées à Rennes. Une résistance au tébuconazole est observée.
+
+Pucerons
+Des pucerons sont observés. Des coccinelles sont observées.
+"""
+WHEN = "2019-05-14", "Bretagne"
+
+
+@pytest.fixture(scope="module")
+def full(profile, tmp_path_factory):
+    """The graph of one bulletin that has every type of relation."""
+    folder = tmp_path_factory.mktemp("full")
+    (folder / "a.txt").write_text(FULL, encoding="utf-8")
+    kgx.build(folder / "a.txt", folder / "graph", profile=profile)
+    return kgx.Graph(folder / "graph")
 
 
 def columns(first, second):
-    return ("date", "region", first, second, "status", "risk", "damage", "source", "quote")
+    return ("date", "region", first, second, *DETAILS, "source", "quote")
 
 
 def present(date, region, first, second, source, quote=SEEN):
-    return (date, region, first, second, "present", None, None, f"{source}.txt", quote)
+    return (date, region, first, second, "present", None, None, None, None, f"{source}.txt", quote)
 
 
 def test_crop_disease(graph):
@@ -57,19 +81,54 @@ def test_pest(graph):
     ]
 
 
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_scenario_gives_places_and_stage_and_no_other_relation(name, full):
+    rust, aphid = ("blé", "Rennes", "épi 1 cm"), ("blé", None, "épi 1 cm")
+    expected = {"crop": [aphid, rust], "pest": [aphid]}.get(name, [rust])
+    rows = full.query(name, status="any")
+    assert [(row["crop"], row["places"], row["stage"]) for row in rows] == expected
+
+
+def test_stage(full):
+    answer = full.query("stage", crop="céréales", region="Bretagne", from_=2019)
+    assert answer.columns[2:6] == ("crop", "stage", "bbch", "status")
+    quote = "Le blé est au stade épi 1 cm."
+    assert answer.rows == [(*WHEN, "blé", "épi 1 cm", 30, "present", "a.txt", quote)]
+    assert full.query("stage", crop="colza").rows == []
+
+
+def test_beneficial(full):
+    answer = full.query("beneficial", beneficial="coccinelles", crop="blé")
+    assert answer.columns[2:5] == ("beneficial", "crop", "status")
+    quote = "Des coccinelles sont observées."
+    assert answer.rows == [(*WHEN, "coccinelle", "blé", "present", "a.txt", quote)]
+    assert full.query("beneficial", beneficial="syrphe").rows == []
+
+
+def test_substance(full):
+    answer = full.query("substance", substance="tébuconazole", disease="rouille")
+    assert answer.columns[2:4] == ("agent", "substance")
+    quote = "Une résistance au tébuconazole est observée."
+    assert answer.rows == [(*WHEN, "rouille jaune", "tébuconazole", "a.txt", quote)]
+    assert full.query("substance", pest="puceron").rows == []
+    assert full.query("substance", substance="azoxystrobine").rows == []
+
+
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_a_file_runs_as_it_is_in_oxigraph_and_rdflib(path, graph, tmp_path):
-    graph.export(tmp_path / "graph.ttl")
+def test_a_file_runs_as_it_is_in_oxigraph_and_rdflib(path, full, tmp_path):
+    full.export(tmp_path / "graph.ttl")
     store = Store()
     store.load(path=tmp_path / "graph.ttl")
-    text, expected = path.read_text(encoding="utf-8"), graph.query(path.stem).rows
+    text, expected = path.read_text(encoding="utf-8"), []
+    for row in full.query(path.stem).rows:
+        expected.append(tuple(None if cell is None else str(cell) for cell in row))
     assert expected
     assert [tuple(term and term.value for term in row) for row in store.query(text)] == expected
-    rows = graph.to_rdflib().query(text)
+    rows = full.to_rdflib().query(text)
     assert [tuple(term and str(term) for term in row) for row in rows] == expected
 
 
-@pytest.mark.parametrize("name", [path.stem for path in FILES])
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_each_filter_keeps_exactly_the_rows_that_match(name, examples_graph):
     rows = list(examples_graph.query(name, status="any"))
     tests = [
