@@ -99,7 +99,7 @@ class Grades:
 
 def _without_scales(matches: list[Match]) -> list[Match]:
     """Three different values in quick succession are the key to a scale, and assess nothing."""
-    keys = set()
+    keys: set[int] = set()
     for index, (first, middle, last) in enumerate(
         zip(matches, matches[1:], matches[2:], strict=False)
     ):

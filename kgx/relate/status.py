@@ -71,8 +71,13 @@ class ClauseReader:
         self._year = (outline.header.date or "")[:4]
         self._elsewhere = _other_regions(outline, profile)
 
-    def read(self, sentence: int, names: Sequence[Mention] = ()) -> list[Clause]:
-        """`names` are the sentence's names: a word inside one of them is no cue."""
+    def read(
+        self, sentence: int, names: Sequence[Mention] = (), about: Mention | None = None
+    ) -> list[Clause]:
+        """`names` are the sentence's names: a word inside one of them is no cue.
+
+        The clauses are judged for the topics, or else for the name that they are `about`.
+        """
         tokens = self._tokens
         first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
         if sentence in self._outline.background or sentence in self._elsewhere:
@@ -80,11 +85,15 @@ class ClauseReader:
         cues = self._cues.scan(tokens, first, stop)[:_MOST_CUES] if self._cues else []
         for name in names if cues else ():
             low, high = name.first, name.stop
-            cues = [cue for cue in cues if cue.first < low or cue.stop > high]
+            cues = [
+                cue for cue in cues if cue.first < low or cue.stop > high or cue.value == "other"
+            ]
+        if about:
+            cues = [cue for cue in cues if cue.value not in ("other", "aside")]
         if not cues:
             return [Clause(first, stop, Verdict.NONE, None, stop)]
         kinds = tuple(map(_VALUE, cues))
-        topics = [name for name in names if name.type in self._topic_types]
+        topics = [about] if about else [name for name in names if name.type in self._topic_types]
         if topics or "year" in kinds:
             kinds = tuple([self._in_context(cue, topics) for cue in cues])
         if kinds == ("its sign",) and cues[0].first == first:  # As under a picture.

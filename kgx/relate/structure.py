@@ -197,6 +197,10 @@ class _Reader:
         rest = tokens.shapes[first : mention.first] + tokens.shapes[mention.stop : stop]
         if mention.type not in self._listed and not rest.strip(NOT_LETTERS + INITIAL):
             return  # A phrase on its own labels a chart or a picture.
+        if mention.type in self._listed:
+            # To the topic's clause it is something else, but here it is what the words are about.
+            retold = self._clauses(sentence, [mention], about=mention)
+            clause = next(told for told in retold if mention.first < told.stop)
         for name, kind in self._relations[mention.type]:
             if kind.default_status == "present":  # To name it is to state it, unless supposed.
                 if mention.first < clause.facts_end:

@@ -97,6 +97,16 @@ def test_places_weather_beneficials_and_substances(profile):
     }
 
 
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [("Des larves de syrphes sont observées.", "present"), ("Aucune coccinelle.", "absent")],
+)
+def test_a_beneficial_has_its_own_status(words, status, profile):
+    relations = kgx.extract_text(f"Blé\n\nPucerons\n{words}", profile=profile).relations
+    statuses = {relation.type: relation.attributes["status"] for relation in relations}
+    assert statuses == {"crop-pest": "mentioned", "crop-beneficial": status}
+
+
 def test_values_places_and_hosts_reach_the_graph_but_supposed_damage_does_not(profile, tmp_path):
     (tmp_path / "a.txt").write_text(f"{STORY}\n{TEXT}", encoding="utf-8")
     kgx.build(tmp_path / "a.txt", tmp_path / "graph", profile=profile)
