@@ -107,7 +107,7 @@ class SubjectFinder:
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
         for state in (home, *(Subjects(s.names, "context") for s in nearby), *self._frequent):
-            if state is home or self.is_open or self._is_rival(state, home, strange):
+            if state == home or self.is_open or self._is_rival(state, home, strange):
                 states.setdefault(state.labels, state)
         states.pop(frozenset(), None)
         if len(states) <= 1:

@@ -1,0 +1,52 @@
+"""Compile the extraction's inner modules into the wheel with mypyc, if there is a C compiler.
+
+The source stays plain Python and gives the same results uncompiled. Editable installs, and builds
+with KGX_PURE=1, are never compiled.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+COMPILED = {
+    "lexicon": "automaton names network tokens",
+    "profile": "avoid usual",
+    "relate": "context findings precision status structure subjects",
+    "structure": "headings passages places sections",
+}
+
+
+class Compile(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        if version == "editable" or os.environ.get("KGX_PURE"):
+            return
+        scratch = Path(self._scratch.name)
+        shutil.copytree(Path(self.root, "kgx"), scratch / "kgx")
+        modules = [f"kgx/{key}/{name}.py" for key in COMPILED for name in COMPILED[key].split()]
+        options = ["--ignore-missing-imports", "--follow-imports=silent"]
+        done = subprocess.run(
+            [sys.executable, "-m", "mypyc", *options, *modules],
+            cwd=scratch,
+            env=os.environ | {"MYPYC_DEBUG_LEVEL": "0", "MYPYC_OPT_LEVEL": "1"},
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            reason = (done.stdout + done.stderr)[-2000:]
+            self.app.display_warning(f"kgx is not compiled, so it will be slower:\n{reason}")
+            return
+        pattern = f"*{EXTENSION_SUFFIXES[0]}"
+        for path in (*scratch.glob(pattern), *(scratch / "kgx").rglob(pattern)):
+            build_data["force_include"][str(path)] = path.relative_to(scratch).as_posix()
+        build_data.update(infer_tag=True, pure_python=False)
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._scratch.cleanup()
