@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from itertools import takewhile
 
-from kgx.cli import dictionaries, inspection
+from kgx.cli import dictionaries, inspection, linking, publishing, validation
 from kgx.cli.options import base, command, inputs, jobs, output
 from kgx.version import __version__
 
@@ -104,6 +104,9 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
 
     status = command(commands, "status", "say what the graph holds", "--graph my-graph")
     status.add_argument("--format", choices=("table", "json"), default="table")
+    validation.declare(commands)
+    publishing.declare(commands)
+    linking.declare(commands)
     inspection.declare(commands)
     dictionaries.declare(commands)
     return parser

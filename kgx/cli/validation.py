@@ -1,0 +1,7 @@
+"""The command that checks a graph."""
+
+from kgx.cli.options import Commands
+
+
+def declare(commands: Commands) -> None:
+    pass
