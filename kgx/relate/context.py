@@ -8,8 +8,12 @@ from kgx.profile import Profile, RelationType
 
 
 def completed(
-    relations: Iterable[Relation], types: Mapping[str, RelationType], profile: Profile
+    relations: Iterable[Relation],
+    types: Mapping[str, RelationType],
+    of_subject: set[Mention],
+    profile: Profile,
 ) -> list[Relation]:
+    """`of_subject` holds the mentions that lie in no topic's passage: only they are context."""
     relations = list(relations)
     facts: dict[tuple[str, str], list[Mention]] = defaultdict(list)
     """By subject and type, what is present."""
@@ -19,7 +23,8 @@ def completed(
             code = profile.codes[relation.type, name].of(subject.label, other.label)
             relation.attributes[name] = dict(other.values).get(name, code)
         if relation.attributes["status"] == "present":
-            facts[subject.label, other.type].append(other)
+            mentions = relation.roles[list(types[relation.type].roles)[1]]
+            facts[subject.label, other.type] += [m for m in mentions if m in of_subject][:1]
     for relation in relations:
         kind = types[relation.type]
         subject = relation.roles[next(iter(kind.roles))][0]

@@ -53,9 +53,10 @@ class _Link(Struct, gc=False):
 def relate(outline: Outline, types: Mapping[str, RelationType], profile: Profile) -> list[Relation]:
     grades = {name: Grades(name, outline.tokens, profile) for name in profile.settings.attributes}
     graded = {sentence for grade in grades.values() for sentence in grade.sentences}
-    findings = _Reader(outline, types, graded, profile).read()
+    reader = _Reader(outline, types, graded, profile)
+    findings = reader.read()
     relations = gather(most_precise(findings, profile), outline.tokens, types, grades)
-    return completed(relations, types, profile)
+    return completed(relations, types, reader.of_subject, profile)
 
 
 class _Reader:
@@ -83,6 +84,7 @@ class _Reader:
         further = self._details | self._relations.keys() - set(self._topic_types)
         self._plain = profile.settings.types.keys() - further
         """The types that are neither a detail nor related in their own right, but as topics."""
+        self.of_subject: set[Mention] = set()
         self._section = Section((), 0, 0)
         self._heading: list[Mention] = []
         self._under = _NONE
@@ -201,6 +203,8 @@ class _Reader:
             # To the topic's clause it is something else, but here it is what the words are about.
             retold = self._clauses(sentence, [mention], about=mention)
             clause = next(told for told in retold if mention.first < told.stop)
+        if not topics:
+            self.of_subject.add(mention)
         for name, kind in self._relations[mention.type]:
             if kind.default_status == "present":  # To name it is to state it, unless supposed.
                 if mention.first < clause.facts_end:
