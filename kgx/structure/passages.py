@@ -9,8 +9,8 @@ from kgx.structure.outline import CAPITALS, Heading, Outline
 
 _LONGEST_PARAGRAPH = 8
 """In sentences. Some texts have no blank lines."""
-_FIRST_WORDS = 25
-"""A note that starts within this many tokens is the whole document."""
+_FIRST_SENTENCES = 3
+"""A note that starts within so many sentences is the whole document."""
 _SUMMARY = 0.25
 """The share of a document in which a note is only announced."""
 _SPANS = ("background", "note", "skip-paragraph", "skip-section", "skip-rest")
@@ -45,7 +45,7 @@ def read_passages(outline: Outline, profile: Profile) -> None:
             heading = _unnamed_heading(outline, sentence, lead, match)
         if span and span.ends_at(outline, sentence, heading):
             span = None
-        if opening == "note" and lead < _FIRST_WORDS and not outline.header.date:
+        if opening == "note" and sentence < _FIRST_SENTENCES and not outline.header.date:
             outline.background.update(range(len(leads)))
             heading = read_heading(outline, sentence, lead, settings)
         elif opening == "note" and lead < tokens.count * _SUMMARY:
