@@ -21,8 +21,11 @@ Value = str | int | date
 Values = Value | Iterable[Value] | None
 
 FIRST_DAY, LAST_DAY = "first-day", "last-day"
+IRI, TEXT = "iri", "text"
 EVERY_VALUE = "any"
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:-(0?[1-9]|1[0-2]))?")
+# Not any scheme, or a prefixed name such as agrovoc:c_1 would pass and match nothing.
+_ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*://|urn:|tag:", re.IGNORECASE)
 _DATE = NamedNode(PREFIXES["xsd"] + "date")
 _SKOS = f"PREFIX skos: <{PREFIXES['skos']}> "
 
@@ -45,7 +48,10 @@ class Filters:
             kind = question.filters[name].kind
             if not values:
                 continue
-            if kind not in (FIRST_DAY, LAST_DAY):
+            if kind in (IRI, TEXT):
+                term = _iri if kind == IRI else _text
+                terms[name] = list(dict.fromkeys(term(name, str(value)) for value in values))
+            elif kind not in (FIRST_DAY, LAST_DAY):
                 terms[name] = list(self._concepts(kind, map(str, values)))
             elif len(values) > 1:
                 raise UsageError(f"--{name} takes one date")
@@ -93,7 +99,7 @@ class Filters:
         """A scheme's names, and the concepts under each name's key."""
         settings = self._manifest.settings
         if kind not in (kinds := [*settings.types, *settings.scales]):
-            problem = unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY])
+            problem = unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY, IRI, TEXT])
             raise UsageError(f"{problem} (the graph's profile has no such type)")
         scheme = Terms(settings).scheme(kind)
         branches = (f"{{ ?c skos:inScheme {scheme} ; skos:{p}Label ?n }}" for p in ("pref", "alt"))
@@ -102,3 +108,22 @@ class Filters:
         for iri, name in rows:
             concepts[self._manifest.language.key(str(name))].add(str(iri))
         return sorted(str(name) for _, name in rows), dict(concepts)
+
+
+def _iri(name: str, text: str) -> Term:
+    """An absolute IRI, bare or in angle brackets."""
+    bare = text.strip()
+    if bare.startswith("<") and bare.endswith(">"):
+        bare = bare[1:-1]
+    if _ABSOLUTE.match(bare):
+        with suppress(ValueError):
+            return NamedNode(bare)
+    raise UsageError(f'--{name} "{text}" is not an IRI; write it in full, from "http://" on')
+
+
+def _text(name: str, text: str) -> Term:
+    try:
+        text.encode()
+    except UnicodeError:
+        raise UsageError(f"--{name} is not valid Unicode text") from None
+    return Literal(text)
