@@ -170,6 +170,8 @@ class Settings(_Table, frozen=True):
     ignore: Files = ()
     spellings: Files = ()
     """Files of other ways to write the words of names."""
+    mappings: Files = ()
+    """SSSOM files, which link concepts to those of other vocabularies."""
     borrows: Name | None = None
     """The shipped profile whose grammars these are, and which lends its usual subjects."""
     language: LanguageSettings = LanguageSettings()

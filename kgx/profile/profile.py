@@ -19,6 +19,7 @@ from kgx.profile.avoid import AvoidingOpenings, read_avoided
 from kgx.profile.borrow import borrowed_usual
 from kgx.profile.codes import Codes
 from kgx.profile.manifest import SHIPPED, Files, Manifest
+from kgx.profile.mappings import read_mappings
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
 
@@ -79,6 +80,8 @@ class Profile:
             if (paths := manifest.paths(kind.gazetteer))
         )
         self.gazetteers = list(filter(None, gazetteers))
+        sets = (read_mappings(p, self._faults) for p in manifest.paths(self.settings.mappings))
+        self.mappings = [mapping for found in sets for mapping in found.mappings]
         if self._faults:
             raise ProfileError(self._faults)
         if lender:
@@ -129,7 +132,7 @@ class Profile:
         lists = [kind.dictionary or kind.gazetteer for kind in settings.types.values()]
         lists += [files for kind in settings.relations.values() for files in kind.codes.values()]
         lists += [settings.grammars, settings.ignore, settings.spellings, settings.structure.avoid]
-        lists += [kind.exclude for kind in settings.types.values()]
+        lists += [*(kind.exclude for kind in settings.types.values()), settings.mappings]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         derived = repr((settings.language, [row.cells for row in usual]))
         return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]
