@@ -10,9 +10,13 @@ from msgspec.structs import asdict, astuple
 from kgx.model import SUPPOSED, Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
+from kgx.rdf.dataset import description
 from kgx.rdf.mapping import Mapper, content_key, name_turtle
-from kgx.rdf.ontology import ontology
+from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import Terms
+
+_Part = tuple[str, tuple[str, str], str | None, str]
+"""A document's key, its id and path, its date, and its Turtle."""
 
 
 def record(extraction: Extraction) -> dict[str, Any]:
@@ -100,17 +104,21 @@ class Turtle:
     def __init__(self, profile: Profile, base: str) -> None:
         self._profile, self._base, self._mapper = profile, base, Mapper(profile, base)
 
-    def join(self, parts: Iterable[tuple[str, tuple[str, str], str]]) -> Iterator[bytes]:
+    def join(self, parts: Iterable[_Part]) -> Iterator[bytes]:
         """One content under two names is one document, so the names come last."""
-        yield (Terms(self._profile.settings).prologue + ontology(self._profile)).encode()
-        sources = defaultdict(list)
-        for key, source, turtle in parts:
+        settings = self._profile.settings
+        yield (Terms(settings).prologue + stored_ontology(self._profile)).encode()
+        sources, days = defaultdict(list), set()
+        for key, source, day, turtle in parts:
             if key not in sources:
                 yield f"\n{turtle}".encode()
             sources[key].append(source)
+            days.add(day)
         yield from (name_turtle(self._base, *item).encode() for item in sources.items())
+        yield description(settings, self._base, sources, list(filter(None, days))).encode()
 
-    def __call__(self, extraction: Extraction) -> tuple[str, tuple[str, str], str]:
+    def __call__(self, extraction: Extraction) -> _Part:
         document = extraction.document
         key = content_key(document)
-        return key, (document.id, document.source), self._mapper.turtle(extraction, key)
+        turtle = self._mapper.turtle(extraction, key)
+        return key, (document.id, document.source), extraction.header.date, turtle

@@ -1,28 +1,49 @@
 """The proto-ontology: a profile's types as OWL classes, and its dictionaries as SKOS schemes."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from kgx.lexicon.dictionary import Dictionary
-from kgx.profile import Profile
-from kgx.rdf.terms import Terms, literal
+from kgx.profile import Profile, Settings
+from kgx.rdf.axioms import axioms, restrictions
+from kgx.rdf.links import links
+from kgx.rdf.regions import successors
+from kgx.rdf.terms import PREFIXES, Terms, literal
 from kgx.resources import shipped
+
+_DESCRIBING = (PREFIXES["skos"] + "definition", PREFIXES["dct"] + "description")
 
 
 def ontology(profile: Profile) -> str:
-    """The whole ontology, as Turtle that needs the prefixes of `Terms`.
+    """The whole ontology, as Turtle that needs the prefixes of `Terms`."""
+    return stored_ontology(profile) + "\n".join(restrictions(profile.settings)) + "\n"
+
+
+def stored_ontology(profile: Profile) -> str:
+    """What a graph holds of it: all but the class restrictions, which are blank nodes.
 
     It is kgx's core, the terms and concepts that follow from the profile, and the definitions in
     the shipped module of the profile's name, if there is one.
     """
-    terms = Terms(profile.settings)
+    settings, terms = profile.settings, Terms(profile.settings)
     files = [shipped("ontology") / f"{name}.ttl" for name in ("kgx", terms.module) if name]
     parts = [path.read_text(encoding="utf-8") for path in files if path.exists()]
+    described = _described("\n".join(parts))
     parts.append(terms.prologue)
-    parts += dict.fromkeys(_declarations(profile, terms))
+    parts += dict.fromkeys(axioms(settings, described))
+    parts += _scales(settings, terms)
     for dictionary in profile.dictionaries.values():
-        parts += _scheme(dictionary, terms, profile.settings.language.code)
+        parts += _scheme(dictionary, terms, settings.language.code)
     parts += dict.fromkeys(_usual_subjects(profile, terms))
+    parts += [*successors(profile), *links(profile)]
     return "\n".join(parts) + "\n"
+
+
+def _described(turtle: str) -> set[str]:
+    from pyoxigraph import RdfFormat, parse
+
+    triples = parse(turtle, RdfFormat.TURTLE)
+    return {str(t.subject).strip("<>") for t in triples if t.predicate.value in _DESCRIBING}
 
 
 def _usual_subjects(profile: Profile, terms: Terms) -> Iterator[str]:
@@ -39,29 +60,7 @@ def _usual_subjects(profile: Profile, terms: Terms) -> Iterator[str]:
             yield from (f"{iri} kgx:usualSubject {subjects[s]} ." for s in listed if s in subjects)
 
 
-def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
-    settings = profile.settings
-
-    def declare(term: str, kind: str, name: str, rest: str) -> str:
-        return f'{term} a owl:{kind} ; rdfs:label "{name}"@en ; {rest} .'
-
-    def declare_value(name: str) -> str:
-        return f'{terms.of_property(name)} a owl:DatatypeProperty ; rdfs:label "{name}"@en .'
-
-    yield f"<{terms.namespace}> a owl:Ontology ."
-    for name, kind in settings.types.items():
-        parent = "skos:Concept" if kind.dictionary else "kgx:Phrase"
-        yield declare(terms.of_class(name), "Class", name, f"rdfs:subClassOf {parent}")
-        yield from map(declare_value, kind.values)
-    domain = "rdfs:domain kgx:Relation"
-    for name, relation in settings.relations.items():
-        yield declare(terms.of_class(name), "Class", name, "rdfs:subClassOf kgx:Relation")
-        for role in (*relation.roles, *relation.details, *relation.context, *relation.attributes):
-            yield declare(terms.of_property(role), "ObjectProperty", role, domain)
-        yield from map(declare_value, relation.codes)
-        for role in (*relation.details, *relation.context):
-            summary = terms.of_property(f"{role}-text")
-            yield declare(summary, "DatatypeProperty", f"{role} text", domain)
+def _scales(settings: Settings, terms: Terms) -> Iterator[str]:
     for name, attribute in settings.attributes.items():
         scheme = terms.scheme(name)
         yield f'{scheme} a skos:ConceptScheme, owl:NamedIndividual ; rdfs:label "{name}"@en .'
@@ -71,6 +70,8 @@ def _declarations(profile: Profile, terms: Terms) -> Iterator[str]:
                 f"skos:inScheme {scheme} ; skos:topConceptOf {scheme} ; "
                 f'rdfs:label "{value}"@en ; skos:prefLabel "{value}"@en .'
             )
+        for pair in combinations(dict.fromkeys(attribute.values), 2):
+            yield " owl:differentFrom ".join(terms.concept(name, value) for value in pair) + " ."
 
 
 def _scheme(dictionary: Dictionary, terms: Terms, language: str) -> Iterator[str]:

@@ -8,10 +8,12 @@ from kgx.errors import UsageError
 from kgx.profile import Settings
 
 HOME = "https://w3id.org/kgx-builder/"
-KGX = f"{HOME}ontology#"
+CORE = f"{HOME}ontology"
+KGX = f"{CORE}#"
 DEFAULT_BASE = f"{HOME}data/"
 PREFIXES = {
     "kgx": KGX,
+    "dcat": "http://www.w3.org/ns/dcat#",
     "dct": "http://purl.org/dc/terms/",
     "oa": "http://www.w3.org/ns/oa#",
     "owl": "http://www.w3.org/2002/07/owl#",
@@ -19,6 +21,7 @@ PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "skos": "http://www.w3.org/2004/02/skos/core#",
+    "void": "http://rdfs.org/ns/void#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

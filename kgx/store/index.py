@@ -4,16 +4,18 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store
 
 from kgx.profile import Profile
+from kgx.rdf.dataset import dataset_iri, description
 from kgx.rdf.mapping import document_iri, name_turtle
-from kgx.rdf.ontology import ontology
+from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import PREFIXES, Terms
 from kgx.store.folder import State, index_path, open_index, write_state
 from kgx.store.record import Record
 
 _DERIVED_FROM = NamedNode(PREFIXES["prov"] + "wasDerivedFrom")
+_DATE = NamedNode(PREFIXES["dct"] + "date")
 _BYTES_A_LOAD = 24_000_000
 
 
@@ -28,15 +30,19 @@ def publish(folder: Path, record: Record, profile: Profile, last: State | None, 
     prologue = Terms(profile.settings).prologue.encode()
     if previous is None:
         store, pending = Store(path), record.keys()
-        store.bulk_load(prologue + ontology(profile).encode(), RdfFormat.TURTLE)
+        store.bulk_load(prologue + stored_ontology(profile).encode(), RdfFormat.TURTLE)
     else:
         previous.backup(path)
         store = Store(path)
-        for key in pending:
-            for quad in _quads_of(previous, document_iri(new.base, key)):
+        for iri in (dataset_iri(new.base), *(document_iri(new.base, key) for key in pending)):
+            for quad in _quads_of(previous, iri):
                 store.remove(quad)
     for chunk in _chunks(record, pending, new.base):
         store.bulk_load(prologue + chunk, RdfFormat.TURTLE, lenient=True)
+    dates = (quad.object for quad in store.quads_for_pattern(None, _DATE, None))
+    days = {date.value for date in dates if isinstance(date, Literal)}
+    about = description(profile.settings, new.base, record.keys(), days)
+    store.load(prologue + about.encode(), RdfFormat.TURTLE)
     store.flush()
     if previous is None:
         store.optimize()

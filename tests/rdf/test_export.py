@@ -26,15 +26,21 @@ def test_odd_names_and_texts_survive_every_syntax(seed, tiny, inputs, tmp_path, 
 
     for _ in range(10):
         (inputs / f"x{odd(5)}.txt").write_text(text(), encoding="utf-8")
+    (inputs / 'BSV n°3 "blé" <v2>.txt').write_text("Wheat\n\nWe saw \x01\x1b Septoria spp. here")
+    with (tiny / "pests.txt").open("a") as pests:
+        pests.write("Septoria spp.:L:\n")
     (inputs / " .txt").write_text("Barley")
     records = [{"id": f"{odd(2)}x{odd(2)}", "text": f"{text()}\0\ud800"} for _ in range(20)]
     write_lines(inputs / "many.jsonl", *records)
     report = kgx.build(inputs, tmp_path / "graph", profile=tiny, base="https://example.org/é/")
-    assert (report.added, report.failed) == (33, [])
+    assert (report.added, report.failed) == (34, [])
 
     graph = kgx.Graph(tmp_path / "graph")
     expected = set(graph.to_rdflib())
     assert len(expected) == graph.status().triples
+    texts = {str(value) for _, _, value in expected}
+    assert {'BSV n°3 "blé" <v2>.txt', "Septoria spp."} <= texts
+    assert any(text.startswith("We saw") and "Septoria" in text for text in texts)
     in_oxigraph = []
     for suffix, syntax in SYNTAXES.items():
         graph.export(path := tmp_path / f"out{suffix}")

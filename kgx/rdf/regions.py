@@ -1,0 +1,32 @@
+"""Link each former region to the one that replaced it."""
+
+from collections.abc import Iterator
+
+from kgx.lexicon.grammar import read_grammar
+from kgx.profile import Manifest, Profile
+from kgx.profile.manifest import SHIPPED
+from kgx.rdf.terms import Terms
+
+
+def successors(profile: Profile) -> Iterator[str]:
+    """Where `header.regions-merged` is set, each group of regions has replaced its members."""
+    header, terms = profile.settings.header, Terms(profile.settings)
+    if not (header.regions and header.regions_merged):
+        return
+    for kind in _dictionaries_in(header.regions, profile):
+        concepts = profile.dictionaries[kind].concepts
+        for group in concepts.values():
+            new = terms.concept(kind, group.slug)
+            for member in group.children:
+                yield f"{terms.concept(kind, concepts[member].slug)} dct:isReplacedBy {new} ."
+
+
+def _dictionaries_in(pattern: str, profile: Profile) -> list[str]:
+    manifest, settings = profile.manifest, profile.settings
+    author = Manifest.find(SHIPPED + settings.borrows).settings if settings.borrows else settings
+    listed = [name for name, kind in author.types.items() if kind.dictionary]
+    grammar = read_grammar(manifest.paths(settings.grammars), listed)
+    names = [pattern]
+    for name in names:
+        names += {used for rule in grammar.get(name, ()) for used in rule.references} - {*names}
+    return [kind for kind in profile.dictionaries if kind in names]
