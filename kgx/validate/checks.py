@@ -6,9 +6,10 @@ from pathlib import Path
 
 from kgx.errors import GraphError, UsageError, unknown
 from kgx.files import DEFAULT_GRAPH
+from kgx.profile import Profile
 from kgx.rdf.shapes import shapes
 from kgx.store.folder import State, open_index, read_state
-from kgx.store.graph import AnyProfile, Graph
+from kgx.store.graph import Graph
 from kgx.validate import owl, shacl, skos
 from kgx.validate.outcome import Outcome
 from kgx.validate.parts import split
@@ -20,7 +21,7 @@ def validate(
     graph: str | Path = DEFAULT_GRAPH,
     *,
     checks: str | Iterable[str] = CHECKS,
-    profile: AnyProfile | None = None,
+    profile: str | Path | Profile | None = None,
     jobs: int = 1,
     progress: bool = False,
 ) -> list[Outcome]:
@@ -44,12 +45,14 @@ def validate(
         raise GraphError(f"{folder}: the check broke off ({error}); run it again") from None
 
 
-def graph_shapes(graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None) -> str:
+def graph_shapes(
+    graph: str | Path = DEFAULT_GRAPH, *, profile: str | Path | Profile | None = None
+) -> str:
     """The SHACL shapes that the graph must meet, as Turtle."""
     return shapes(_state(Path(graph), profile).settings)
 
 
-def _state(folder: Path, profile: AnyProfile | None) -> State:
+def _state(folder: Path, profile: str | Path | Profile | None) -> State:
     Graph(folder, profile)  # Refuses a missing or damaged graph, and another profile.
     state = read_state(folder)
     assert state
