@@ -82,6 +82,8 @@ class EntityType(_Table, frozen=True):
     pattern: str | None = None
     gazetteer: Files = ()
     proper: bool = False
+    latin: Literal["own", "cause"] = "own"
+    """Whether the Latin name of an entry is its own, or that of its cause."""
     values: dict[Name, str] = {}
     """Values that each phrase may carry, with the name of the part of the pattern that gives it."""
     columns: ColumnSettings | None = None

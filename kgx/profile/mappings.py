@@ -22,7 +22,7 @@ _NO_TERM = "sssom:NoTermFound"
 _SEPARATOR = re.compile(r'^(?!"?#).*?(?:subject_id"?([\t;,])|([\t;,])"?subject_id)', re.MULTILINE)
 _PREFIX = re.compile(r"""#\s+([\w.-]+):\s+["']?(\S+?)["']?""")
 _FULL = re.compile(r"\w+://|urn:")
-_IRI = re.compile(r"[A-Za-z][\w+.-]*:(?:[^\x00-\x20\x7f-\xa0<>\"{}|^`\\%\[\]]|%[0-9A-Fa-f]{2})+")
+_IRI = re.compile(r"[A-Za-z][\w+.-]*:(?:[^\x00-\x20\x7f-\xa0<>\"{}|^`\\%\[\]]++|%[0-9A-Fa-f]{2})++")
 
 
 class Mapping(NamedTuple):
@@ -65,6 +65,10 @@ def read_mappings(path: Path, faults: list[InputError]) -> MappingSet:
         except ValueError as error:
             faults.append(InputError(path, str(error), line))
     return found
+
+
+def is_iri(text: str) -> bool:
+    return bool(_IRI.fullmatch(text)) and text.count("#") < 2
 
 
 def _rows(path: Path, found: MappingSet) -> Iterator[tuple[int, list[str]]]:
@@ -113,6 +117,6 @@ def _expanded(name: str, prefixes: dict[str, str]) -> str:
     if prefix not in prefixes and not _FULL.match(name):
         raise ValueError(f'"{name}" has no known prefix; list it under curie_map, or write an IRI')
     iri = prefixes[prefix] + local if prefix in prefixes else name
-    if not local or not _IRI.fullmatch(iri) or iri.count("#") > 1:
+    if not local or not is_iri(iri):
         raise ValueError(f'"{name}" is not an IRI; copy it again, without spaces or brackets')
     return iri

@@ -1,6 +1,7 @@
 """Load a profile's dictionaries and grammars."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,6 +15,7 @@ from kgx.lexicon.grammar import Grammar, read_grammar
 from kgx.lexicon.language import Language
 from kgx.lexicon.lexicon import Lexicon
 from kgx.lexicon.rows import Row, read_rows
+from kgx.model import Concept
 from kgx.profile.amend import respelled, without
 from kgx.profile.avoid import AvoidingOpenings, read_avoided
 from kgx.profile.borrow import borrowed_usual
@@ -112,6 +114,12 @@ class Profile:
     def load(cls, profile: str | Path) -> "Profile":
         """Take the name of a shipped profile, or the path of a profile's folder or file."""
         return cls(Manifest.find(profile))
+
+    @cached_property
+    def by_slug(self) -> dict[tuple[str, str], Concept]:
+        """Every concept, by its type and slug."""
+        concepts = (c for d in self.dictionaries.values() for c in d.concepts.values())
+        return {(concept.type, concept.slug): concept for concept in concepts}
 
     def __reduce__(self) -> tuple[Callable[[str], "Profile"], tuple[str]]:
         """Another process loads the profile for itself."""

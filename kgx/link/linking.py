@@ -1,0 +1,116 @@
+"""Link a profile to a thesaurus, and keep the result in an SSSOM file."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from kgx.errors import InputError
+from kgx.link import dump, endpoint, sssom
+from kgx.link.matching import CHAINED, Matcher, Proposal
+from kgx.link.names import LATIN, Names
+from kgx.link.thesaurus import Thesaurus, primary
+from kgx.profile import DEFAULT_PROFILE, Profile
+from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping
+
+
+class Linked(NamedTuple):
+    """What the file holds after a run."""
+
+    added: int
+    """The number of new rows."""
+    review: int
+    """The number of rows that wait for a decision."""
+    coverage: dict[str, tuple[int, int]]
+    """For each type, how many concepts have an accepted link, and how many there are."""
+    notes: list[str]
+    """Rows that have gone out of date, with their lines."""
+
+
+def link(
+    output: str | Path,
+    *,
+    source: str | Path = endpoint.AGROVOC,
+    profile: str | Path | Profile = DEFAULT_PROFILE,
+    accept_new: bool = False,
+    timeout: float = 120,
+    pause: float = 1,
+    on_progress: Callable[[int], object] = lambda rows: None,
+) -> Linked:
+    """Write links to the SKOS thesaurus at `source`, an RDF file or a SPARQL endpoint.
+
+    The rows already in `output` stay. New ones then wait for review unless `accept_new` is set,
+    because someone may have deleted them. `timeout` and `pause` are the seconds allowed for a
+    request and left between two; `on_progress` gets the number of rows fetched so far.
+    """
+    path = Path(output)
+    profile = profile if isinstance(profile, Profile) else Profile.load(profile)
+    sssom.existing(path)  # Fail before the slow part.
+    languages = _languages(profile)
+    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        statements = endpoint.statements(source, languages, timeout, pause, on_progress)
+    else:
+        statements = dump.statements(Path(source))
+    thesaurus = Thesaurus(statements, languages)
+    if not thesaurus.labels:
+        cause = f"no SKOS label in {', '.join(languages)}; give --source a SKOS thesaurus"
+        raise InputError(source, cause)
+    proposals = list(_proposals(profile, thesaurus))
+    table = sssom.existing(path)  # Someone may have saved it since.
+    added = _unseen([*_successors(table.mappings, profile, thesaurus), *proposals], table.mappings)
+    if not table.columns:
+        table = sssom.started(profile, added)
+    elif not accept_new:
+        added = [p._replace(doubt=p.doubt or "new since the last run") for p in added]
+    if added or not table.rows:
+        sssom.write(path, table, added, profile, thesaurus)
+    return _summary(path, len(added), profile, thesaurus)
+
+
+def _languages(profile: Profile) -> list[str]:
+    tags = {tag for concept in profile.by_slug.values() for _, tag in concept.translations}
+    return sorted(set(map(primary, (*tags, LATIN, "en", profile.settings.language.code))))
+
+
+def _proposals(profile: Profile, thesaurus: Thesaurus) -> Iterator[Proposal]:
+    names = Names(thesaurus, profile.manifest.language)
+    for kind, dictionary in profile.dictionaries.items():
+        causes = profile.settings.types[kind].latin == "cause"
+        found = Matcher(dictionary, thesaurus, names, causes=causes).proposals()
+        yield from sorted(found, key=lambda p: (p.concept.slug, bool(p.doubt)))
+
+
+def _successors(rows: list[Mapping], profile: Profile, thesaurus: Thesaurus) -> Iterator[Proposal]:
+    for row in rows:
+        if row.status == ACCEPTED and (concept := profile.by_slug.get((row.type, row.slug))):
+            for target in sorted(thesaurus.current(row.target) - {row.target}):
+                reason, doubt = f"replaces {row.target}", "accept it and reject the old row"
+                yield Proposal(concept, row.predicate, target, reason, doubt, CHAINED)
+
+
+def _unseen(proposals: list[Proposal], rows: list[Mapping]) -> list[Proposal]:
+    """One proposal for each pair that has no row. No link is derived from a rejected one."""
+    seen = {(row.type, row.slug, row.target) for row in rows}
+    rejected = {row.target for row in rows if row.status == REJECTED}
+    unseen = []
+    for proposal in proposals:
+        if (pair := (proposal.concept.type, proposal.concept.slug, proposal.target)) not in seen:
+            seen.add(pair)
+            doubt = "another row rejects this concept" if proposal.target in rejected else ""
+            unseen.append(proposal._replace(doubt=proposal.doubt or doubt))
+    return unseen
+
+
+def _summary(path: Path, added: int, profile: Profile, thesaurus: Thesaurus) -> Linked:
+    rows, notes = sssom.existing(path).mappings, []
+    accepted = [row for row in rows if row.status == ACCEPTED]
+    for row in accepted:
+        if (row.type, row.slug) not in profile.by_slug:
+            notes.append(f'{path}:{row.line}: no {row.type} "{row.slug}"; mend or delete the row')
+        elif row.target in thesaurus.retired:
+            notes.append(f"{path}:{row.line}: {row.target} is retired; reject the row")
+    linked = {(row.type, row.slug) for row in accepted}
+    coverage = {
+        kind: (sum((kind, c.slug) in linked for c in d.concepts.values()), len(d.concepts))
+        for kind, d in profile.dictionaries.items()
+    }
+    return Linked(added, sum(row.status == REVIEW for row in rows), coverage, notes)

@@ -1,0 +1,102 @@
+import gzip
+import zipfile
+
+import pytest
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def test_each_kind_of_evidence_gives_its_link(linking, rows):
+    status, _, said = linking()
+    assert (status, "crop: 9 of 10 linked" in said) == (0, True)
+    assert set(rows()) == {
+        ("blé", "exact", "wheat", "accepted"),
+        ("blé d'hiver", "broad", "wheat", "accepted"),
+        ("blé dur", "broad", "triticum", "accepted"),
+        ("chou vert", "broad", "cabbage", "accepted"),
+        ("chou rouge", "broad", "cabbage", "accepted"),
+        ("colza", "exact", "rape", "accepted"),
+        ("pensée", "close", "pansy", "accepted"),
+        ("poireau", "close", "leek", "accepted"),
+        ("tomate", "close", "tomato", "accepted"),
+        ("avocat", "exact", "lawyer", "review"),
+        ("tavelure", "close", "venturia", "accepted"),
+        ("rouille", "exact", "rust", "accepted"),
+        ("charbon", "exact", "smut", "accepted"),
+        ("oïdium", "exact", "downy", "review"),
+    }
+
+
+@pytest.mark.parametrize("name", ["t.zip", "t.ttl.gz", "bom.ttl"])
+def test_a_packed_dump_gives_the_same_file(linking, farm, name):
+    data = (farm / "t.ttl").read_bytes()
+    (farm / "t.ttl.gz").write_bytes(gzip.compress(data))
+    (farm / "bom.ttl").write_bytes(b"\xef\xbb\xbf" + data)
+    with zipfile.ZipFile(farm / "t.zip", "w") as archive:
+        archive.writestr("README.txt", "not RDF")
+        archive.writestr("dump/t.ttl", data)
+    linking()
+    linking(source=farm / name, output=farm / "n.tsv")
+    assert (farm / "n.tsv").read_bytes() == (farm / "m.tsv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("x.ttl", b"\n<urn:a> oops", "x.ttl:2: not valid Turtle"),
+        ("x.rdf", b"<html><body>moved</body></html>", "x.rdf"),
+        ("x.nt", b"<urn:a> <urn:b> <urn:c> .", "no SKOS label"),
+        ("x.zip", b"<html>", "cannot be unpacked"),
+        ("x.nt.gz", gzip.compress(b"#" * 999)[:-9], "cannot be unpacked"),
+        ("x.doc", b"text", "unknown extension"),
+        ("x.ttl", None, "no such file"),
+    ],
+)
+def test_a_bad_dump_is_an_error_and_writes_nothing(linking, farm, name, data, message):
+    if data:
+        (farm / name).write_bytes(data)
+    status, _, said = linking(source=farm / name)
+    assert (status, message in said, (farm / "m.tsv").exists()) == (1, True, False)
+
+
+def test_decisions_survive_a_new_run(linking, farm, rows):
+    linking()
+    path = farm / "m.tsv"
+    edit(path, "oidium\treview", "oidium\trejected")
+    edit(path, "colza\tskos:exactMatch", "colza\tskos:closeMatch")
+    edit(path, "#mapping_tool", "# my note\n#mapping_tool")
+    lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
+    path.write_text("".join(x for x in lines if ":rust\t" not in x), encoding="utf-8")
+    before, decided = path.read_text(encoding="utf-8"), rows()
+    linking()
+    assert path.read_text(encoding="utf-8").startswith(before)
+    assert rows() == [*decided, ("rouille", "exact", "rust", "review")]
+    assert "0 new rows" in linking()[2]
+
+
+def test_accept_new_accepts_the_link_of_a_new_entry(linking, farm, rows):
+    linking()
+    edit(farm / "crops.txt", "avocat", "ail:L:Allium ampeloprasum@la:\navocat")
+    edit(farm / "crops.txt", "poireau:L:Allium porrum@la:\n", "")
+    assert 'no crop "poireau"' in linking("--accept-new")[2]
+    assert rows()[-1] == ("ail", "exact", "leek", "accepted")
+
+
+def test_a_retired_target_is_named_and_its_successor_proposed(linking, farm, rows):
+    linking()
+    edit(
+        farm / "t.ttl", ":tomato s", ":rust <http://purl.org/dc/terms/isReplacedBy> :x .\n:tomato s"
+    )
+    assert "t/rust is retired" in linking("--accept-new")[2]
+    assert ("rouille", "exact", "x", "review") in rows()
+
+
+def test_another_file_is_not_overwritten(linking, farm):
+    before = (farm / "crops.txt").read_bytes()
+    status, _, said = linking(output=farm / "crops.txt")
+    assert (status, "expected an SSSOM table" in said) == (1, True)
+    assert (farm / "crops.txt").read_bytes() == before

@@ -1,0 +1,83 @@
+import csv
+import io
+
+import pytest
+
+import kgx
+from kgx.errors import ProfileError
+from kgx.rdf.links import links
+
+HEAD = "subject_id\tpredicate_id\tobject_id\tstatus\tpredicate_modifier\n"
+ROW = "http://x.org/crop/colza\tskos:exactMatch\thttp://y.org/1"
+
+
+@pytest.fixture
+def load(farm):
+    manifest = farm / "profile.toml"
+
+    def profile(text=None, encoding="utf-8"):
+        if text:
+            (farm / "m.tsv").write_bytes(text.encode(encoding))
+        if "mappings" not in (settings := manifest.read_text()):
+            manifest.write_text(f'mappings = "m.tsv"\n{settings}')
+        return kgx.Profile.load(farm)
+
+    return profile
+
+
+@pytest.mark.parametrize(
+    ("rest", "count"),
+    [("", 1), ("\tAccepted", 1), ("\treview", 0), ("\trejected", 0), ("\t\tNot", 0)],
+)
+def test_only_accepted_rows_become_triples(load, rest, count):
+    link = "<https://w3id.org/kgx-builder/farm/crop/colza> skos:exactMatch <http://y.org/1> ."
+    assert list(links(load(HEAD + ROW + rest))) == [link] * count
+
+
+def test_mappings_are_part_of_the_fingerprint(load):
+    assert load(HEAD + ROW).fingerprint != load(f"{HEAD}{ROW}\treview").fingerprint
+
+
+@pytest.mark.parametrize(
+    ("sign", "encoding"), [("\t", "utf-16"), ("\t", "cp1252"), (";", "utf-8-sig"), (",", "utf-8")]
+)
+def test_a_file_saved_by_a_spreadsheet_loads(linking, load, farm, sign, encoding):
+    linking()
+    expected, saved = list(links(load())), io.StringIO()
+    lines = ["# a, b; c", *(farm / "m.tsv").read_text(encoding="utf-8").splitlines(), ""]
+    cells = ((line.split("\t") + [""] * 9)[:9] for line in lines)
+    csv.writer(saved, delimiter=sign).writerows(cells)
+    assert len(expected) == 12
+    assert list(links(load(saved.getvalue(), encoding))) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (f"{ROW}\tacepted", 'did you mean "accepted"'),
+        (ROW.replace("exactMatch", "exact"), "unknown predicate"),
+        (ROW.replace("http://y.org/", "y:"), "no known prefix"),
+        (f"{ROW}> <a", "not an IRI"),
+        (ROW.replace("\t", " "), "predicate_id is empty"),
+        (f'{ROW}\t"oops\n{ROW}', "quotation mark"),
+    ],
+)
+def test_a_fault_names_its_line(load, row, message):
+    with pytest.raises(ProfileError, match=rf"m\.tsv:3: .*{message}"):
+        load(f"#note\n{HEAD}{row}\n")
+
+
+def test_the_shipped_links(profile):
+    assert {m[:2] for m in profile.mappings} <= set(profile.by_slug)
+    statements = list(links(profile))
+    for kind, target, share in (("crop", "agrovoc", 0.9), ("region", "insee", 1)):
+        linked = {s.split()[0] for s in statements if f"/{kind}/" in s and target in s}
+        assert len(linked) >= share * len(profile.dictionaries[kind].concepts)
+    assert any("/crop/colza> skos:exactMatch" in s and "c_1066>" in s for s in statements)
+
+
+def test_a_build_holds_the_links(graph, triples, tmp_path):
+    graph.export(tmp_path / "all.nt")
+    assert "http://id.insee.fr/geo/region/53" in {
+        t.object.value for t in triples(tmp_path / "all.nt")
+    }
