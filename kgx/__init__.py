@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kgx.errors import GraphError, InputError, KgxError, ProfileError, UsageError
+from kgx.errors import GraphError, InputError, KgxError, ProfileError, RemoteError, UsageError
 from kgx.version import __version__
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from kgx.output.records import record
     from kgx.profile import Profile
     from kgx.store.graph import Graph
+    from kgx.store.published import RemoteGraph
 
 __all__ = [
     "Graph",
@@ -29,6 +30,8 @@ __all__ = [
     "KgxError",
     "Profile",
     "ProfileError",
+    "RemoteError",
+    "RemoteGraph",
     "UsageError",
     "__version__",
     "build",
@@ -43,7 +46,12 @@ __all__ = [
     "record",
 ]
 
-_MODULES = {"Graph": "kgx.store.graph", "Profile": "kgx.profile", "record": "kgx.output.records"}
+_MODULES = {
+    "Graph": "kgx.store.graph",
+    "Profile": "kgx.profile",
+    "RemoteGraph": "kgx.store.published",
+    "record": "kgx.output.records",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -12,11 +12,11 @@ from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
 from kgx.model import Document, Extraction
 from kgx.output.formats import choose_format
-from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
+from kgx.profile import DEFAULT_PROFILE, Profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
+from kgx.store.asking import AnyProfile, whose_questions
 from kgx.store.folder import read_state
-from kgx.store.graph import AnyProfile, manifest_of
 from kgx.store.questions import Question, find_question, question_files
 
 if TYPE_CHECKING:
@@ -96,14 +96,14 @@ def questions(
     graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> list[Question]:
     """The canned questions of a profile: by default the graph's, or else the default one."""
-    return list(map(Question.from_file, question_files(*_asked(graph, profile)).values()))
+    return list(map(Question.from_file, question_files(*whose_questions(graph, profile)).values()))
 
 
 def question(
     name: str | Path, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> Question:
     """One of `questions`, or the question in a `.rq` file."""
-    return find_question(name, *_asked(graph, profile))
+    return find_question(name, *whose_questions(graph, profile))
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
@@ -143,13 +143,6 @@ def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
 
 def as_profile(profile: AnyProfile) -> Profile:
     return profile if isinstance(profile, Profile) else Profile.load(profile)
-
-
-def _asked(graph: str | Path, profile: AnyProfile | None) -> tuple[Manifest, Path | None]:
-    """Whose questions are meant, and the graph folder that keeps a copy of them."""
-    if not profile and (last := read_state(Path(graph))):
-        return Manifest.recall(last.profile, last.settings), Path(graph)
-    return manifest_of(profile or DEFAULT_PROFILE), None
 
 
 def _profile_of(graph: str | Path) -> str:

@@ -38,6 +38,10 @@ class GraphError(KgxError):
     """A graph folder that cannot be opened or written."""
 
 
+class RemoteError(KgxError):
+    """A server that cannot be reached, refuses a request, or gives only part of an answer."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is unknown, with the nearest known name, or all of them if they are few."""
     from difflib import get_close_matches

@@ -36,6 +36,11 @@ default-status = "present"
 """
 
 
+def pytest_addoption(parser):
+    about = "compare the triple stores on this graph folder, instead of on the examples"
+    parser.addoption("--compare-graph", metavar="DIR", help=about)
+
+
 @pytest.fixture(scope="session")
 def profile():
     return kgx.Profile.load("plant-health")

@@ -14,8 +14,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 failed or some inputs failed, 2 wrong call."""
     try:
         return _run(arguments)
-    except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        print("interrupted", *getattr(stop, "__notes__", ()), sep="; ", file=sys.stderr)
         return 130
 
 

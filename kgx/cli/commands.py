@@ -84,7 +84,7 @@ def query(options: Namespace) -> int:
         for question in questions:
             _describe(question)
         return 0
-    graph = kgx.Graph(options.graph, options.profile)
+    graph = _asked(options)
     with _ended_by_ctrl_c():
         answer = graph.query(options.question, **options.filters)
     sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
@@ -119,6 +119,15 @@ def status(options: Namespace) -> int:
         rows: tables.Rows = [[kind, *n.values()] for kind, n in contents.relations.items()]
         print("\n" + tables.as_table(["relation", *STATUSES], rows), end="")
     return 0
+
+
+def _asked(options: Namespace) -> "kgx.Graph | kgx.RemoteGraph":
+    remote = given(options, "named_graph", "timeout")
+    if options.endpoint is not None:
+        return kgx.RemoteGraph(options.endpoint, **remote, **given(options, "graph", "profile"))
+    if remote:
+        raise kgx.UsageError("--named-graph and --timeout are for a server; give its --endpoint")
+    return kgx.Graph(options.graph, options.profile)
 
 
 def _describe(question: Question) -> None:

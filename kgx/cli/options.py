@@ -66,6 +66,20 @@ def output(sub: argparse.ArgumentParser, about: str, required: bool = False) -> 
     sub.add_argument("-o", "--output", metavar="FILE", type=path, required=required, help=about)
 
 
+def server(sub: argparse.ArgumentParser, verb: str) -> None:
+    about = f"the store's graph to {verb} (default: the graph's base IRI)"
+    sub.add_argument("--named-graph", metavar="IRI", type=_filled, help=about)
+    about = "how long the server may stay silent (default: 300)"
+    sub.add_argument("--timeout", metavar="SECONDS", type=count, help=about)
+
+
+def _filled(text: str) -> str:
+    """An unset shell variable must not stand for the default graph name."""
+    if not text:
+        raise argparse.ArgumentTypeError("the IRI is empty")
+    return text
+
+
 def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
     """The options that the user set. The API has the defaults of the others."""
     return {name: value for name in names if (value := getattr(options, name))}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from kgx.cli import dictionaries, inspection, linking, publishing, validation
-from kgx.cli.options import base, command, inputs, jobs, output
+from kgx.cli.options import base, command, inputs, jobs, output, server
 from kgx.version import __version__
 
 _FILTER = re.compile(r"--\w[\w-]*")
@@ -19,7 +19,15 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     if options.command == "query":
         # The question names its own filters, so declare those that were given and start again.
         names = {word.partition("=")[0] for word in (*rest, options.question or "")}
-        own = {"--help", "--profile", "--graph", "--format"}
+        own = {
+            "--help",
+            "--profile",
+            "--graph",
+            "--format",
+            "--endpoint",
+            "--named-graph",
+            "--timeout",
+        }
         parser = _parser(sorted(filter(_FILTER.fullmatch, names - own)))
         options, rest = parser.parse_known_args(arguments)
     if rest:
@@ -87,6 +95,9 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     query.add_argument("-h", "--help", action="store_const", const=query.format_help, help=about)
     query.add_argument("question", metavar="NAME|FILE.rq|SPARQL", nargs="?")
     query.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    about = "ask a triple store, at its SPARQL address, instead of the graph's folder"
+    query.add_argument("--endpoint", metavar="URL", help=about)
+    server(query, "ask")
     query.set_defaults(filters={})
     for name in filters:
         query.add_argument(name, action=_Filter, dest=argparse.SUPPRESS, metavar="VALUE")

@@ -1,7 +1,40 @@
 """The command that loads a graph into a triple store."""
 
-from kgx.cli.options import Commands
+import time
+from argparse import Namespace
+
+import kgx
+from kgx.cli.console import counted, say
+from kgx.cli.options import Commands, command, given, server
 
 
 def declare(commands: Commands) -> None:
-    pass
+    sub = command(
+        commands,
+        "load",
+        "replace one named graph of a triple store with this graph",
+        "http://localhost:7878/store",
+        "http://localhost:8890/sparql-graph-crud-auth --named-graph https://example.org/bsv",
+    )
+    about = "the store's Graph Store address; set KGX_USER and KGX_PASSWORD if it needs them"
+    sub.add_argument("url", metavar="URL", help=about)
+    server(sub, "replace")
+    sub.set_defaults(run=_load)
+
+
+def _load(options: Namespace) -> int:
+    from tqdm import tqdm
+
+    started = time.monotonic()
+    graph = kgx.Graph(options.graph, options.profile)
+    with tqdm(unit=" triples", unit_scale=True, disable=None, leave=False) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        chosen = given(options, "named_graph", "timeout")
+        loaded = graph.load_into(options.url, progress=progress, **chosen)
+    took = f"{time.monotonic() - started:.1f} s"
+    say(f"{counted(loaded.triples, 'triple')} loaded into <{loaded.named_graph}>, in {took}")
+    return 0

@@ -19,7 +19,7 @@ from kgx.review.facts import Record, Sheet, sheet_of
 from kgx.review.matching import Matcher
 from kgx.review.scores import Evaluation, Scorer
 from kgx.review.vocabulary import Vocabulary
-from kgx.store.graph import AnyProfile
+from kgx.store.asking import AnyProfile
 
 Window = tuple[int, int]
 """How many words the second role may stand to the left and to the right of the first."""

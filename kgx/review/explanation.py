@@ -12,7 +12,7 @@ from kgx.pipeline import conclude, outline_of
 from kgx.profile import DEFAULT_PROFILE, Profile
 from kgx.read import read
 from kgx.review.drops import Drop, find_drops
-from kgx.store.graph import AnyProfile
+from kgx.store.asking import AnyProfile
 from kgx.structure import Outline
 
 

@@ -1,6 +1,6 @@
 """The answer to a query, as plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
@@ -13,7 +13,10 @@ from kgx.rdf.terms import PREFIXES
 
 _NUMBERS: dict[NamedNode, type[int] | type[float]] = {
     NamedNode(PREFIXES["xsd"] + name): kind
-    for kind, names in ((int, "integer nonNegativeInteger"), (float, "decimal double float"))
+    for kind, names in (
+        (int, "integer int long nonNegativeInteger"),
+        (float, "decimal double float"),
+    )
     for name in names.split()
 }
 _BOOLEAN = NamedNode(PREFIXES["xsd"] + "boolean")
@@ -31,11 +34,19 @@ class Answer:
     @classmethod
     def from_results(cls, results: QuerySolutions | QueryBoolean | QueryTriples) -> "Answer":
         if isinstance(results, QueryBoolean):
-            return cls(("answer",), [(bool(results),)], bool(results))
+            return cls.from_verdict(bool(results))
         columns: tuple[str, ...] = ("subject", "predicate", "object")
         if isinstance(results, QuerySolutions):
             columns = tuple(variable.value for variable in results.variables)
-        return cls(columns, [tuple(map(_cell, row)) for row in results])
+        return cls.from_terms(columns, results)
+
+    @classmethod
+    def from_verdict(cls, verdict: bool) -> "Answer":
+        return cls(("answer",), [(verdict,)], verdict)
+
+    @classmethod
+    def from_terms(cls, columns: tuple[str, ...], rows: Iterable[Iterable[object]]) -> "Answer":
+        return cls(columns, [tuple(map(_cell, row)) for row in rows])
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
         return map(self._named, self.rows)

@@ -85,9 +85,13 @@ class Filters:
                 found.update(concepts[key])
             else:
                 raise UsageError(self._unknown(kind, name, spellings))
-        roots = " ".join(str(NamedNode(iri)) for iri in found)
-        query = f"SELECT DISTINCT ?c {{ VALUES ?root {{ {roots} }} ?root skos:narrower* ?c }}"
-        return [NamedNode(str(iri)) for (iri,) in sorted(self._ask(_SKOS + query).rows, key=str)]
+        level = set(found)
+        while level:  # Virtuoso refuses skos:narrower* from a list of concepts.
+            above = " ".join(str(NamedNode(iri)) for iri in level)
+            query = f"SELECT DISTINCT ?c {{ VALUES ?p {{ {above} }} ?p skos:narrower ?c }}"
+            level = {str(iri) for (iri,) in self._ask(_SKOS + query).rows} - found
+            found |= level
+        return list(map(NamedNode, sorted(found)))
 
     def _unknown(self, kind: str, name: str, spellings: list[str]) -> str:
         for other in self._manifest.settings.types:

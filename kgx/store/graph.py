@@ -1,31 +1,24 @@
 """A built graph, open for reading."""
 
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgx.errors import GraphError, InputError, UsageError
+from kgx.errors import GraphError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output
 from kgx.model import STATUSES
-from kgx.profile import Manifest, Profile
+from kgx.profile import Manifest
 from kgx.profile.manifest import SHIPPED
 from kgx.rdf import export
-from kgx.rdf.modules import preferred_prefixes, rebound
-from kgx.rdf.terms import Terms, literal
+from kgx.rdf.terms import literal
 from kgx.store.answer import Answer
-from kgx.store.filters import Filters, Values
+from kgx.store.asking import AnyProfile, Askable, manifest_of
 from kgx.store.folder import open_index, read_state
-from kgx.store.questions import find_question
 
 if TYPE_CHECKING:
     import rdflib
 
-AnyProfile = str | Path | Profile
-"""A shipped profile's name, the path of a profile, or a loaded one."""
-
-_POSITION = re.compile(r"error at (\d+):(\d+)")
-_REASON = re.compile(r"\b[A-Z][a-z]*(?: [A-Za-z*]+){2,}")
 _NAMESAKES = """
 SELECT (SUM(?n) AS ?all) {
   { SELECT (COUNT(*) AS ?n) { ?d dct:identifier ?id ; dct:date ?day } GROUP BY ?id ?day }
@@ -58,11 +51,15 @@ class Contents:
     """The number of relations, by type and then by status."""
 
 
-def manifest_of(profile: AnyProfile) -> Manifest:
-    return profile.manifest if isinstance(profile, Profile) else Manifest.find(profile)
+@dataclass(frozen=True)
+class Loaded:
+    """What a triple store was given."""
+
+    named_graph: str
+    triples: int
 
 
-class Graph:
+class Graph(Askable):
     """The last finished build in a folder. Open it again to see a later one.
 
     If the graph's profile has moved, `profile` gives its live questions and date grammar.
@@ -82,27 +79,8 @@ class Graph:
         if profile:
             state.check_name(self.folder, given := manifest_of(profile))
             reference = given.reference
-        self._state, self._terms = state, Terms(state.settings)
-        self._manifest = Manifest.recall(reference, state.settings)
-        self._filters = Filters(self._manifest, self._ask)
-        own = dict.fromkeys(preferred_prefixes(state.settings.name), self._terms.prefixes[""])
-        self._prefixes = own | self._terms.prefixes
-
-    def query(self, question: str | Path, /, **filters: Values) -> Answer:
-        """Ask a question by its name, the path of a `.rq` file, or SPARQL.
-
-        A filter takes one value or several. Write `from_` for `from`, and `_` for `-`.
-        """
-        given = {name.rstrip("_").replace("_", "-"): value for name, value in filters.items()}
-        found = find_question(question, self._manifest, self.folder)
-        sparql = rebound(found.bind(self._filters.terms(found, given)), self._terms.namespace)
-        try:
-            return self._ask(sparql)
-        except (SyntaxError, UnicodeError) as error:
-            cause = f"not a SPARQL query: {_brief(str(error))}"
-            if found.text is question:
-                raise UsageError(cause) from None
-            raise InputError(question, cause) from None
+        self._state = state
+        super().__init__(Manifest.recall(reference, state.settings), self.folder)
 
     def _ask(self, sparql: str) -> Answer:
         try:
@@ -150,14 +128,22 @@ class Graph:
         """Stream every triple to a .ttl, .nt, .rdf, .owl or .jsonld file; add .gz to compress."""
         export.write(self._store, path, self._terms.prefixes)
 
+    def load_into(
+        self,
+        url: str,
+        named_graph: str | None = None,
+        *,
+        timeout: float | None = None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Loaded:
+        """Replace a named graph, by default that of the base IRI, at a Graph Store address."""
+        from kgx.remote.graph_store import GraphStore
+
+        name = self._state.base if named_graph is None else named_graph
+        store, total = GraphStore(url, name, timeout), len(self._store)
+        store.replace(self._store, lambda done: progress(done, total))
+        return Loaded(name, total)
+
     def to_rdflib(self) -> "rdflib.Graph":
         """A copy of the whole graph, in memory."""
         return export.to_rdflib(self._store, self._terms.prefixes)
-
-
-def _brief(error: str) -> str:
-    """Oxigraph lists every token and character range that it expected."""
-    if not (position := _POSITION.match(error)):
-        return error[:100]
-    cause = reason[0] if (reason := _REASON.search(error)) else "a syntax error"
-    return f"{cause}, at or before line {position[1]}, column {position[2]}"

@@ -1,0 +1,1 @@
+"""Triple stores and SPARQL endpoints."""
