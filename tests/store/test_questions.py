@@ -23,6 +23,17 @@ Des pustules sont observées à Rennes. Une résistance au tébuconazole est obs
 Pucerons
 Des pucerons sont observés. Des coccinelles sont observées.
 """
+EARLIER = """BSV Bretagne n°2 du 7 mai 2019
+
+Blé
+
+Rouille jaune
+Le risque est élevé.
+
+Vigne
+
+Des doryphores sont observés sur vigne.
+"""
 WHEN = "2019-05-14", "Bretagne"
 
 
@@ -114,18 +125,29 @@ def test_substance(full):
     assert full.query("substance", substance="azoxystrobine").rows == []
 
 
+@pytest.fixture(scope="module")
+def copies(profile, tmp_path_factory):
+    """A graph in which every question has an answer, and its copies in Oxigraph and rdflib."""
+    folder = tmp_path_factory.mktemp("copies")
+    (folder / "a.txt").write_text(FULL, encoding="utf-8")
+    (folder / "b.txt").write_text(EARLIER, encoding="utf-8")
+    kgx.build([folder / "a.txt", folder / "b.txt"], folder / "graph", profile=profile)
+    graph, store = kgx.Graph(folder / "graph"), Store()
+    graph.export(folder / "graph.ttl")
+    store.load(path=folder / "graph.ttl")
+    return graph, store, graph.to_rdflib()
+
+
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_a_file_runs_as_it_is_in_oxigraph_and_rdflib(path, full, tmp_path):
-    full.export(tmp_path / "graph.ttl")
-    store = Store()
-    store.load(path=tmp_path / "graph.ttl")
-    text, expected = path.read_text(encoding="utf-8"), []
-    for row in full.query(path.stem).rows:
-        expected.append(tuple(None if cell is None else str(cell) for cell in row))
+def test_a_file_runs_as_it_is_in_oxigraph_and_rdflib(path, copies):
+    def texts(rows, text=str):
+        return [[None if cell is None else text(cell) for cell in row] for row in rows]
+
+    graph, store, in_rdflib = copies
+    sparql, expected = path.read_text(encoding="utf-8"), texts(graph.query(path.stem).rows)
     assert expected
-    assert [tuple(term and term.value for term in row) for row in store.query(text)] == expected
-    rows = full.to_rdflib().query(text)
-    assert [tuple(term and str(term) for term in row) for row in rows] == expected
+    assert texts(store.query(sparql), lambda term: term.value) == expected
+    assert texts(in_rdflib.query(sparql)) == expected
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
