@@ -10,9 +10,7 @@ from pyoxigraph import (
     QueryResultsFormat,
     QuerySolutions,
     QueryTriples,
-    RdfFormat,
     Store,
-    parse,
     parse_query_results,
 )
 from requests import Response
@@ -61,14 +59,15 @@ class Endpoint:
             form = Store().query(sparql, prefixes=dict(prefixes))
         except (OSError, RuntimeError) as error:
             raise self.server.error(f"the query was not sent: {error}") from None
+        if isinstance(form, QueryTriples):
+            cause = "a server may cut a CONSTRUCT or DESCRIBE short with no sign of it"
+            raise UsageError(f"{cause}; ask with SELECT, or without --endpoint")
         body = _PROLOGUE.sub("", sparql, count=1)
         if _FROM.search(_COMMENT_OR_TERM.sub(" ", body).partition("{")[0]):
             raise UsageError("take FROM out of the query, and give the graph as --named-graph")
         prologue = "".join(f"PREFIX {name}: <{iri}> " for name, iri in prefixes.items())
         prologue += sparql.removesuffix(body)
         try:
-            if isinstance(form, QueryTriples):
-                return ("subject", "predicate", "object"), self._triples(prologue + body)
             if isinstance(form, QueryBoolean):
                 return self._verdict(prologue + body)
             columns = tuple(variable.value for variable in form.variables)
@@ -77,11 +76,10 @@ class Endpoint:
             cause = f"the answer is broken off, or is not SPARQL results; try again, or {_HINT}"
             raise self.server.error(cause) from None
 
-    def _send(self, sparql: str, accept: str = QueryResultsFormat.XML.media_type) -> Response:
+    def _send(self, sparql: str) -> Response:
         wrapper = _Wrapper(self.server.url, defaultGraph=self._graph, agent=f"kgx/{__version__}")
         wrapper.setMethod(POST)
         wrapper.setOnlyConneg(True)
-        wrapper.addCustomHttpHeader("Accept", accept)
         wrapper.setQuery(sparql)
         response = wrapper.send(self.server)
         if response.status_code == 206 or response.headers.get("X-SQL-State") == "S1TAT":
@@ -93,12 +91,6 @@ class Endpoint:
     def _verdict(self, sparql: str) -> bool:
         results = _results(self._send(sparql))
         return bool(results if isinstance(results, QueryBoolean) else list(results))
-
-    def _triples(self, sparql: str) -> list[Row]:
-        response = self._send(sparql, "text/turtle")
-        if "X-SPARQL-MaxRows" in response.headers:
-            raise self._cut("cut the answer short")
-        return [tuple(quad.triple) for quad in parse(response.content, RdfFormat.TURTLE)]
 
     def _rows(self, response: Response, columns: Iterable[str]) -> list[Row]:
         results = _results(response)

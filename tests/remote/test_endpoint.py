@@ -55,21 +55,12 @@ def remote(store, graph):
     return kgx.RemoteGraph(store.query, "urn:test:asked", graph=graph.folder)
 
 
-def test_a_large_construct_is_whole_or_refused(remote, graph):
-    sparql = "CONSTRUCT { ?s ?p ?o . ?s <urn:test:has> ?o } { ?s ?p ?o }"
-    expected = set(graph.query(sparql).rows)
-    assert len(expected) > 10_000
-    try:
-        assert set(remote.query(sparql).rows) == expected
-    except kgx.RemoteError as error:
-        assert "cut the answer short" in str(error)
-
-
 @pytest.mark.parametrize(
     ("question", "filters", "message"),
     [
         ("DELETE WHERE { ?s ?p ?o }", {}, "not a SPARQL query"),
         ("SELECT * FROM <urn:test:other> { ?s ?p ?o }", {}, "--named-graph"),
+        ("CONSTRUCT WHERE { ?s ?p ?o }", {}, "ask with SELECT"),
         ("crop", {"crop": "colsa"}, 'did you mean "colza"'),
     ],
 )
@@ -79,11 +70,11 @@ def test_a_wrong_question(remote, question, filters, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "profile"), [("urn:test:none", "plant-health"), ("urn:test:asked", "play")]
+    ("name", "of"), [("urn:test:none", "plant-health"), ("urn:test:asked", "play")]
 )
-def test_a_missing_graph_is_not_an_empty_answer(store, remote, name, profile):
+def test_a_missing_graph_is_not_an_empty_answer(store, remote, name, of):
     with pytest.raises(kgx.RemoteError, match=f"no graph <{name}>"):
-        kgx.RemoteGraph(store.query, name, profile=profile)
+        kgx.RemoteGraph(store.query, name, profile=of)
 
 
 def test_a_named_graph_needs_an_endpoint(run):

@@ -94,7 +94,6 @@ def test_an_answer_of_over_ten_thousand_rows_is_whole_and_in_order(local, remote
         "ASK { ?d a kgx:Nothing }",
         "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }",
         "SELECT ?s ?p ?o { ?s ?p ?o }",
-        "CONSTRUCT { ?d dct:date ?day } { ?d dct:date ?day }",
         "# insert\nPREFIX kgx: <http://purl.org/dc/terms/>\nSELECT ?from { ?d kgx:date ?from } # x",
     ],
 )
