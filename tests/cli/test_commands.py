@@ -101,7 +101,11 @@ def test_query_as_a_table_and_as_json(run, graph):
 def test_query_lists_the_questions_without_a_graph(run):
     status, out, _ = run("query")
     assert status == 0
-    names = ["beneficial", "crop", "crop-disease", "disease", "pest", "stage", "substance"]
+    names = [
+        *("agrovoc", "beneficial", "crop", "crop-disease", "disease", "evidence", "first-report"),
+        *("forecast", "pest", "spread", "stage", "substance", "threats", "unusual-hosts"),
+        "worst-seasons",
+    ]
     assert re.findall(r"(?m)^(\S+):", out) == names
     assert "  --region " in out
 
