@@ -36,5 +36,6 @@ def _load(options: Namespace) -> int:
         chosen = given(options, "named_graph", "timeout")
         loaded = graph.load_into(options.url, progress=progress, **chosen)
     took = f"{time.monotonic() - started:.1f} s"
-    say(f"{counted(loaded.triples, 'triple')} loaded into <{loaded.named_graph}>, in {took}")
+    what = f"{counted(loaded.triples, 'triple')} loaded into <{loaded.named_graph}>"
+    say(f"{what} in place of what it held, in {took}")
     return 0

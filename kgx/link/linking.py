@@ -11,6 +11,7 @@ from kgx.link.names import LATIN, Names
 from kgx.link.thesaurus import Thesaurus, primary
 from kgx.profile import DEFAULT_PROFILE, Profile
 from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping
+from kgx.remote.server import public_address
 
 
 class Linked(NamedTuple):
@@ -48,12 +49,13 @@ def link(
     languages = _languages(profile)
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
         statements = endpoint.statements(source, languages, timeout, pause, on_progress)
+        name = f"{public_address(source)} (default graph)"
     else:
-        statements = dump.statements(Path(source))
+        statements, name = dump.statements(Path(source)), str(source)
     thesaurus = Thesaurus(statements, languages)
     if not thesaurus.labels:
         cause = f"no SKOS label in {', '.join(languages)}; give --source a SKOS thesaurus"
-        raise InputError(source, cause)
+        raise InputError(name, cause)
     proposals = list(_proposals(profile, thesaurus))
     table = sssom.existing(path)  # Someone may have saved it since.
     added = _unseen([*_successors(table.mappings, profile, thesaurus), *proposals], table.mappings)

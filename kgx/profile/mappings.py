@@ -19,7 +19,7 @@ ACCEPTED, REVIEW, REJECTED = STATUSES = ("accepted", "review", "rejected")
 _REQUIRED = ("subject_id", "predicate_id", "object_id")
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _NO_TERM = "sssom:NoTermFound"
-_SEPARATOR = re.compile(r'^(?!"?#).*?(?:subject_id"?([\t;,])|([\t;,])"?subject_id)', re.MULTILINE)
+_SEPARATOR = re.compile(r'(?im)^(?!"?#).*?(?:subject_id"?([\t;,])|([\t;,])"?subject_id)')
 _PREFIX = re.compile(r"""#\s+([\w.-]+):\s+["']?(\S+?)["']?""")
 _FULL = re.compile(r"\w+://|urn:")
 _IRI = re.compile(r"[A-Za-z][\w+.-]*:(?:[^\x00-\x20\x7f-\xa0<>\"{}|^`\\%\[\]]++|%[0-9A-Fa-f]{2})++")
@@ -90,7 +90,7 @@ def _rows(path: Path, found: MappingSet) -> Iterator[tuple[int, list[str]]]:
             elif found.columns and "".join(cells).strip():
                 yield line, cells
             elif "".join(cells).strip():
-                found.columns = [cell.strip() for cell in cells]
+                found.columns = [cell.strip().lower() for cell in cells]
                 if missing := [name for name in _REQUIRED if name not in found.columns]:
                     raise InputError(path, f"{expected}; add {', '.join(missing)}", line)
             line = reader.line_num + 1

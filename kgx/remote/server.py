@@ -36,7 +36,12 @@ class Server:
             raise UsageError(f"the server's address is not an http or https URL; {hint}") from None
         if "@" in self._parts.netloc:
             raise UsageError(f"take the user and password out of the URL, and set {_CREDENTIALS}")
-        self.url, self.name, self.hint, self._timeout = url, _public(url), hint, timeout or TIMEOUT
+        self.url, self.name, self.hint, self._timeout = (
+            url,
+            public_address(url),
+            hint,
+            timeout or TIMEOUT,
+        )
         self._user, self._password = (os.environ.get(f"KGX_{n}", "") for n in ("USER", "PASSWORD"))
         self._auth: AuthBase | None = None
         if scheme := os.environ.get("KGX_AUTH", "").lower():
@@ -102,7 +107,7 @@ class Server:
         """Why a response is not a success."""
         status = response.status_code
         if response.is_redirect:
-            target = self._redacted(_public(urljoin(self.url, response.headers["Location"])))
+            target = self._redacted(public_address(urljoin(self.url, response.headers["Location"])))
             remedy = f"it redirects to {target}; if you trust that address, give it instead"
         elif status in (401, 403):
             remedy = f"{'check' if self._auth else 'set'} {_CREDENTIALS}, and that user's rights"
@@ -147,7 +152,7 @@ class Server:
         return text
 
 
-def _public(url: str) -> str:
+def public_address(url: str) -> str:
     """An address without the parts that may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

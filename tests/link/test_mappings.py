@@ -34,6 +34,12 @@ def test_only_accepted_rows_become_triples(load, rest, count):
     assert list(links(load(HEAD + ROW + rest))) == [link] * count
 
 
+@pytest.mark.parametrize("case", [str.upper, str.title])
+def test_the_case_of_the_header_does_not_matter(load, case):
+    assert list(links(load(f"{case(HEAD)}{ROW}\trejected\n{ROW}2\t\tNot"))) == []
+    assert len(list(links(load(case(HEAD) + ROW)))) == 1
+
+
 def test_mappings_are_part_of_the_fingerprint(load):
     assert load(HEAD + ROW).fingerprint != load(f"{HEAD}{ROW}\treview").fingerprint
 

@@ -33,6 +33,13 @@ def test_a_web_page_is_an_error(server, linking, farm, status, message):
     assert (code, message in said, (farm / "m.tsv").exists()) == (1, True, False)
 
 
+def test_an_empty_endpoint_is_named_without_its_key(server, linking):
+    nothing = '<sparql xmlns="http://www.w3.org/2005/sparql-results#"><head/><results/></sparql>'
+    server.reply = lambda _: (200, {"Content-Type": "application/sparql-results+xml"}, nothing)
+    code, _, said = linking(source=f"{server.url}?key=secret")
+    assert (code, "no SKOS label" in said, "secret" in said) == (1, True, False)
+
+
 def test_silence_is_an_error(server, farm):
     over = Event()
     server.reply = lambda _: (over.wait(), (200, {}, ""))[1]
