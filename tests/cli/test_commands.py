@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import pytest
 from fpdf import FPDF
+from pyoxigraph import BlankNode
 
 import kgx
 
@@ -121,7 +122,9 @@ def test_export(run, inputs, tiny, tmp_path, triples):
     run("build", inputs, "--profile", tiny)
     assert run("export", "-o", "all.ttl") == (0, "", "")
     assert run("export", "--ontology", "-o", "ontology.nt") == (0, "", "")
-    assert triples(tmp_path / "ontology.nt") < triples(tmp_path / "all.ttl")
+    ontology = triples(tmp_path / "ontology.nt")
+    restrictions = {t for t in ontology if any(isinstance(term, BlankNode) for term in t)}
+    assert ontology - triples(tmp_path / "all.ttl") == restrictions < ontology
     assert triples(tmp_path / "all.ttl") == triples(tmp_path / "kgx-graph")
 
 
