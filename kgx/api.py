@@ -12,10 +12,10 @@ from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
 from kgx.model import Document, Extraction
 from kgx.output.formats import choose_format
-from kgx.profile import DEFAULT_PROFILE, Profile
+from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
-from kgx.store.asking import AnyProfile, whose_questions
+from kgx.store.asking import whose_questions
 from kgx.store.folder import read_state
 from kgx.store.questions import Question, find_question, question_files
 
@@ -139,10 +139,6 @@ def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
         alike = [fault.path for fault in faults if fault.cause == faults[0].cause]
         raise InputError(", ".join(alike), faults[0].cause)
     return paths, skipped
-
-
-def as_profile(profile: AnyProfile) -> Profile:
-    return profile if isinstance(profile, Profile) else Profile.load(profile)
 
 
 def _profile_of(graph: str | Path) -> str:

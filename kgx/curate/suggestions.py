@@ -9,7 +9,7 @@ from kgx import batch
 from kgx.curate.spotting import Sighting, Spotter
 from kgx.errors import InputError
 from kgx.lexicon.dictionary import Key
-from kgx.profile import DEFAULT_PROFILE, Profile
+from kgx.profile import DEFAULT_PROFILE, AnyProfile, as_profile
 from kgx.read import find, why_skipped
 
 _TELLING_SHARE = {"heading": 0.4, "complement": 0.15}
@@ -32,7 +32,7 @@ class Suggestion(NamedTuple):
 def suggest(
     inputs: str | Path | Iterable[str | Path],
     *,
-    profile: str | Path | Profile = DEFAULT_PROFILE,
+    profile: AnyProfile = DEFAULT_PROFILE,
     min_documents: int = 1,
     jobs: int = 1,
     on_error: Callable[[InputError], None] | None = None,
@@ -40,7 +40,7 @@ def suggest(
     """Likely missing terms, most widespread first. A bad input is raised, or goes to `on_error`."""
     named = dict.fromkeys(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
     paths = [path for path in find(named) if path in named or not why_skipped(path)]
-    loaded = profile if isinstance(profile, Profile) else Profile.load(profile)
+    loaded = as_profile(profile)
     key = loaded.manifest.language.key
     documents: Counter[tuple[Key, str]] = Counter()
     telling: dict[tuple[Key, str], list[Sighting]] = defaultdict(list)

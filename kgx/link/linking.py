@@ -9,7 +9,7 @@ from kgx.link import dump, endpoint, sssom
 from kgx.link.matching import CHAINED, Matcher, Proposal
 from kgx.link.names import LATIN, Names
 from kgx.link.thesaurus import Thesaurus, primary
-from kgx.profile import DEFAULT_PROFILE, Profile
+from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
 from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping
 from kgx.remote.server import public_address
 
@@ -31,7 +31,7 @@ def link(
     output: str | Path,
     *,
     source: str | Path = endpoint.AGROVOC,
-    profile: str | Path | Profile = DEFAULT_PROFILE,
+    profile: AnyProfile = DEFAULT_PROFILE,
     accept_new: bool = False,
     timeout: float = 120,
     pause: float = 1,
@@ -44,7 +44,7 @@ def link(
     request and left between two; `on_progress` gets the number of rows fetched so far.
     """
     path = Path(output)
-    profile = profile if isinstance(profile, Profile) else Profile.load(profile)
+    profile = as_profile(profile)
     sssom.existing(path)  # Fail before the slow part.
     languages = _languages(profile)
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):

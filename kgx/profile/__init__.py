@@ -1,6 +1,14 @@
 """A profile is a folder of data that holds all that kgx knows of a language and a domain."""
 
 from kgx.profile.manifest import DEFAULT_PROFILE, Manifest, RelationType, Settings
-from kgx.profile.profile import Profile
+from kgx.profile.profile import AnyProfile, Profile, as_profile
 
-__all__ = ["DEFAULT_PROFILE", "Manifest", "Profile", "RelationType", "Settings"]
+__all__ = [
+    "DEFAULT_PROFILE",
+    "AnyProfile",
+    "Manifest",
+    "Profile",
+    "RelationType",
+    "Settings",
+    "as_profile",
+]

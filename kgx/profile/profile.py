@@ -182,3 +182,11 @@ class Profile:
             if missing := [part for part in DATE_PARTS if part not in names]:
                 cause = f"header.date: <{dates}> needs patterns named {', '.join(missing)}"
                 yield self.manifest.fault(cause)
+
+
+AnyProfile = str | Path | Profile
+"""A shipped profile's name, the path of a profile, or a loaded one."""
+
+
+def as_profile(profile: AnyProfile) -> Profile:
+    return profile if isinstance(profile, Profile) else Profile.load(profile)

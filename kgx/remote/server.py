@@ -36,12 +36,8 @@ class Server:
             raise UsageError(f"the server's address is not an http or https URL; {hint}") from None
         if "@" in self._parts.netloc:
             raise UsageError(f"take the user and password out of the URL, and set {_CREDENTIALS}")
-        self.url, self.name, self.hint, self._timeout = (
-            url,
-            public_address(url),
-            hint,
-            timeout or TIMEOUT,
-        )
+        self.url, self.name, self.hint = url, public_address(url), hint
+        self._timeout = timeout or TIMEOUT
         self._user, self._password = (os.environ.get(f"KGX_{n}", "") for n in ("USER", "PASSWORD"))
         self._auth: AuthBase | None = None
         if scheme := os.environ.get("KGX_AUTH", "").lower():

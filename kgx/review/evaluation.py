@@ -7,19 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from kgx.api import Inputs, OnError, as_profile
+from kgx.api import Inputs, OnError
 from kgx.errors import InputError, UsageError
 from kgx.model import Extraction
 from kgx.output.records import record
 from kgx.pipeline import conclude
-from kgx.profile import DEFAULT_PROFILE, Profile, RelationType
+from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, RelationType, as_profile
 from kgx.relate import relate
 from kgx.review.corpus import Corpus
 from kgx.review.facts import Record, Sheet, sheet_of
 from kgx.review.matching import Matcher
 from kgx.review.scores import Evaluation, Scorer
 from kgx.review.vocabulary import Vocabulary
-from kgx.store.asking import AnyProfile
 
 Window = tuple[int, int]
 """How many words the second role may stand to the left and to the right of the first."""

@@ -5,16 +5,13 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 
 from kgx.errors import InputError, UsageError
-from kgx.profile import DEFAULT_PROFILE, Manifest, Profile
+from kgx.profile import DEFAULT_PROFILE, AnyProfile, Manifest, Profile
 from kgx.rdf.modules import preferred_prefixes, rebound
 from kgx.rdf.terms import Terms
 from kgx.store.answer import Answer
 from kgx.store.filters import Filters, Values
 from kgx.store.folder import read_state
 from kgx.store.questions import find_question
-
-AnyProfile = str | Path | Profile
-"""A shipped profile's name, the path of a profile, or a loaded one."""
 
 _POSITION = re.compile(r"error at (\d+):(\d+)")
 _REASON = re.compile(r"\b[A-Z][a-z]*(?: [A-Za-z*]+){2,}")

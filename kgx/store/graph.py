@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from kgx.errors import GraphError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output
 from kgx.model import STATUSES
-from kgx.profile import Manifest
+from kgx.profile import AnyProfile, Manifest
 from kgx.profile.manifest import SHIPPED
 from kgx.rdf import export
 from kgx.rdf.terms import literal
 from kgx.store.answer import Answer
-from kgx.store.asking import AnyProfile, Askable, manifest_of
+from kgx.store.asking import Askable, manifest_of
 from kgx.store.folder import open_index, read_state
 
 if TYPE_CHECKING:

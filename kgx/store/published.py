@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from kgx.files import DEFAULT_GRAPH
+from kgx.profile import AnyProfile
 from kgx.rdf.terms import DEFAULT_BASE, Terms
 from kgx.remote.endpoint import Endpoint
 from kgx.store.answer import Answer
-from kgx.store.asking import AnyProfile, Askable, whose_questions
+from kgx.store.asking import Askable, whose_questions
 from kgx.store.folder import read_state
 
 
