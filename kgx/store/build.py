@@ -60,7 +60,8 @@ def build(
             builder.refresh()
             generation = last.generation + 1 if last else 1
             reference = profile.manifest.reference
-            state = State(reference, base, fingerprint, generation, profile.settings)
+            identity = last.identity if last else os.urandom(16).hex()
+            state = State(reference, base, fingerprint, generation, profile.settings, identity)
             publish(folder, record, profile, last, state)
             keep_questions(profile.manifest, folder)
             return builder.report

@@ -27,6 +27,8 @@ class State(msgspec.Struct, frozen=True):
     fingerprint: str
     generation: int
     settings: Settings
+    identity: str
+    """Random, and kept for life: it tells this graph from another with the same base."""
     format: int = FORMAT
 
     def check_name(self, folder: Path, manifest: Manifest) -> None:
