@@ -30,9 +30,15 @@ _worker: tuple[Profile, Callable[[Extraction], Any]]
 
 
 def run(
-    sources: Iterable[Path | Document], profile: Profile, converter: Converter[T], jobs: int
+    sources: Iterable[Path | Document],
+    profile: Profile,
+    converter: Converter[T],
+    jobs: int,
+    scheduler: str | None = None,
 ) -> Iterator[tuple[Path | Document, T | InputError]]:
     """Yield each result or fault with the source that it came from."""
+    if scheduler is not None:
+        raise KgxError("this version cannot use a Dask cluster; leave out --scheduler")
     tasks = _tasks(sources)
     first = list(islice(tasks, _FEW_TASKS + 1 if jobs > 1 else 0))
     if len(first) > _FEW_TASKS:
