@@ -37,6 +37,7 @@ def build(
     profile: AnyProfile | None = None,
     base: str | None = None,
     jobs: int = 1,
+    scheduler: str | None = None,
     progress: "Progress" = lambda done, total: None,
 ) -> "BuildReport":
     """Add or refresh documents in a graph folder. Bad inputs are reported; the rest are built.
@@ -49,7 +50,7 @@ def build(
     base = checked_base(base or (last.base if last else DEFAULT_BASE))
     paths, skipped = find_inputs(inputs)
     loaded = as_profile(profile or _profile_of(graph))
-    report = builder.build(paths, Path(graph), loaded, base, jobs, progress)
+    report = builder.build(paths, Path(graph), loaded, base, jobs, scheduler, progress)
     report.skipped = skipped
     return report
 
@@ -59,10 +60,11 @@ def extract(
     *,
     profile: AnyProfile = DEFAULT_PROFILE,
     jobs: int = 1,
+    scheduler: str | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[Extraction]:
     """Extract each document, with no graph. A bad input is raised, or passed to `on_error`."""
-    results = batch.run(find_inputs(inputs)[0], as_profile(profile), _unchanged, jobs)
+    results = batch.run(find_inputs(inputs)[0], as_profile(profile), _unchanged, jobs, scheduler)
     return _sifted(results, on_error)
 
 
@@ -79,6 +81,7 @@ def extract_to(
     profile: AnyProfile = DEFAULT_PROFILE,
     base: str = DEFAULT_BASE,
     jobs: int = 1,
+    scheduler: str | None = None,
     on_error: OnError | None = None,
 ) -> None:
     """As `extract`, streamed in a format of `kgx extract`: by default, a path's extension's."""
@@ -87,7 +90,7 @@ def extract_to(
     overwrites = isinstance(output, str | Path) and exists(output)
     if overwrites and any(exists(path) and path.samefile(str(output)) for path in paths):
         raise UsageError(f"{output} is one of the inputs; write to another file or folder")
-    parts = _sifted(batch.run(paths, loaded, writer, jobs), on_error)
+    parts = _sifted(batch.run(paths, loaded, writer, jobs, scheduler), on_error)
     with writing(output) as stream:
         stream.writelines(writer(loaded).join(parts))
 

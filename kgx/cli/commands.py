@@ -36,7 +36,7 @@ def build(options: Namespace) -> int:
             options.graph,
             jobs=options.jobs,
             progress=progress,
-            **given(options, "profile", "base"),
+            **given(options, "profile", "base", "scheduler"),
         )
     for fault in report.failed:
         say(fault)
@@ -65,7 +65,7 @@ def extract(options: Namespace) -> int:
         format=options.format,
         jobs=options.jobs,
         on_error=failures,
-        **given(options, "profile", "base"),
+        **given(options, "profile", "base", "scheduler"),
     )
     return failures.status
 

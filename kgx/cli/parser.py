@@ -77,6 +77,8 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     for sub in (build, extract):
         inputs(sub)
         jobs(sub)
+        about = "extract on the Dask cluster at this address, such as tcp://127.0.0.1:8786"
+        sub.add_argument("--scheduler", metavar="URL", type=path, help=about)
         base(sub)
     about = "default: as the output's extension says, or jsonl"
     formats = "jsonl", "csv", "turtle", "xent", "conll", "conll-bilou"

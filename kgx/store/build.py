@@ -46,7 +46,13 @@ class BuildReport:
 
 
 def build(
-    paths: Sequence[Path], folder: Path, profile: Profile, base: str, jobs: int, progress: Progress
+    paths: Sequence[Path],
+    folder: Path,
+    profile: Profile,
+    base: str,
+    jobs: int,
+    scheduler: str | None,
+    progress: Progress,
 ) -> BuildReport:
     try:
         claim(folder)
@@ -55,7 +61,7 @@ def build(
                 last.check_name(folder, profile.manifest)
             fingerprint = f"{__version__} {profile.fingerprint} {base}"
             packer = partial(_packer, base=base)
-            builder = _Builder(record, profile, fingerprint, packer, jobs, progress)
+            builder = _Builder(record, profile, fingerprint, packer, jobs, scheduler, progress)
             builder.add(paths)
             builder.refresh()
             generation = last.generation + 1 if last else 1
@@ -106,6 +112,7 @@ class _Builder:
     fingerprint: str
     packer: batch.Converter[Entry]
     jobs: int
+    scheduler: str | None
     progress: Progress
     report: BuildReport = field(default_factory=BuildReport)
     committed: float = field(default_factory=time.monotonic)
@@ -167,7 +174,9 @@ class _Builder:
     def _run(
         self, sources: Iterable[Path | Document], total: int
     ) -> Iterator[tuple[Path | Document, Entry | InputError]]:
-        for done, result in enumerate(batch.run(sources, self.profile, self.packer, self.jobs), 1):
+        for done, result in enumerate(
+            batch.run(sources, self.profile, self.packer, self.jobs, self.scheduler), 1
+        ):
             self.progress(done, total)
             yield result
 
