@@ -34,10 +34,22 @@ def holds_many(path: Path) -> bool:
     return path.suffix.lower() in _JSON_LINES
 
 
-def read(path: Path) -> Iterator[Document | InputError]:
-    """The file's documents, with an error in place of each that cannot be used."""
+def read(path: Path, *, language: str = "en") -> Iterator[Document | InputError]:
+    """The file's documents, with an error in place of each that cannot be used.
+
+    `language` is the ISO 639-1 code of the language in which scanned pages are read.
+    """
     try:
-        data = _content(path)
+        data = content(path)
+    except InputError as error:
+        yield error
+    else:
+        yield from parse(data, path, language=language)
+
+
+def parse(data: bytes, path: Path, *, language: str = "en") -> Iterator[Document | InputError]:
+    """As `read`, from the file's `content`. `path` is only a name: it need not exist here."""
+    try:
         if holds_many(path):
             yield from records(data, path)
         else:
@@ -48,7 +60,8 @@ def read(path: Path) -> Iterator[Document | InputError]:
         yield error
 
 
-def _content(path: Path) -> bytes:
+def content(path: Path) -> bytes:
+    """The bytes of a file that kgx can read, or an InputError."""
     try:
         if path.is_dir():
             os.scandir(path).close()

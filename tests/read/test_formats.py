@@ -7,7 +7,7 @@ import pytest
 
 from kgx.errors import InputError
 from kgx.model import Document
-from kgx.read import holds_many, read, readable
+from kgx.read import content, holds_many, parse, read, readable
 
 
 def test_text_is_not_repaired(tmp_path: Path) -> None:
@@ -58,3 +58,15 @@ def test_a_legacy_file_name_gives_a_clean_id(tmp_path: Path) -> None:
 def test_parsers_are_imported_only_when_needed() -> None:
     code = "import sys, kgx.read; print({'lxml', 'pypdfium2', 'bs4'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.html", "a.jsonl"])
+def test_content_is_parsed_without_its_file(tmp_path: Path, name: str) -> None:
+    path = tmp_path / name
+    path.write_text('{"id": "a", "text": "colza"}')
+    documents, data = list(read(path)), content(path)
+    path.unlink()
+    assert list(parse(data, path)) == documents
+    assert isinstance(documents[0], Document)
+    with pytest.raises(InputError, match="no such file"):
+        content(path)

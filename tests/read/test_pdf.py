@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgx.errors import InputError
+from kgx.read import pulse
 from kgx.read.pdf import load
 
 PATH = Path("a.pdf")
@@ -187,6 +188,16 @@ def test_a_pdf_that_opens_without_a_password_is_read() -> None:
     pdf = draw([Text(50, 200, "Ouvert")])
     pdf.set_encryption(owner_password="a")
     assert load(bytes(pdf.output()), PATH)[0] == "Ouvert"
+
+
+def test_each_page_gives_a_sign_of_life() -> None:
+    beats = []
+    pulse.listen(lambda: beats.append(1))
+    try:
+        text_of(*(prose(50, 200, name) for name in "ABC"))
+    finally:
+        pulse.listen(None)
+    assert len(beats) == 3
 
 
 PLACES = st.tuples(st.sampled_from([20, 230, 440]), st.integers(1, 40))

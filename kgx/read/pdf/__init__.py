@@ -11,6 +11,7 @@ from kgx.read.pdf.glyphs import read_page
 from kgx.read.pdf.pages import lay_out
 from kgx.read.pdf.paragraphs import blocks
 from kgx.read.pdf.shapes import Page
+from kgx.read.pulse import beat
 
 
 def load(data: bytes, path: Path) -> Content:
@@ -31,6 +32,7 @@ def _pages(data: bytes, path: Path) -> list[Page]:
             for page in pdf:
                 pages.append(read_page(page))
                 page.close()
+                beat()
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             cause = "the PDF is encrypted; save a copy without its password"
