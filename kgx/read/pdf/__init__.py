@@ -7,6 +7,7 @@ import pypdfium2.raw as pdfium
 
 from kgx.errors import InputError
 from kgx.read.compose import Content, compose
+from kgx.read.pdf.characters import Characters
 from kgx.read.pdf.glyphs import read_page
 from kgx.read.pdf.pages import lay_out
 from kgx.read.pdf.paragraphs import blocks
@@ -30,7 +31,8 @@ def _pages(data: bytes, path: Path) -> list[Page]:
     try:
         with pypdfium2.PdfDocument(data) as pdf:
             for page in pdf:
-                pages.append(read_page(page))
+                textpage = page.get_textpage()
+                pages.append(read_page(Characters(textpage, page.get_bbox())))
                 page.close()
                 beat()
     except pypdfium2.PdfiumError as error:

@@ -1,9 +1,9 @@
 """Words to spans: cut at gutters, close up spaced letters, join what was drawn in pieces."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kgx.read.pdf.shapes import Span, rows
 
@@ -14,37 +14,51 @@ _GUTTER = 0.8
 _STRETCH = 2.5
 
 
-class Word(NamedTuple):
+class Word(Struct, gc=False):
     text: str
     first: int
     last: int
+    """The indexes of its first and last characters."""
     left: float
     right: float
     y: float
 
-    @property
-    def is_bullet(self) -> bool:
-        return _BULLET.fullmatch(self.text) is not None
+
+def is_bullet(text: str) -> bool:
+    return len(text) <= 3 and _BULLET.fullmatch(text) is not None
 
 
-def phrases(words: list[Word], em: float) -> Iterator[list[Word]]:
+def phrases(words: list[Word], em: float) -> list[list[Word]]:
     """Cut a line where it crosses to another column or cell."""
-    gaps = [after.left - before.right for before, after in pairwise(words)]
-    widest = _GUTTER * em
-    if len(gaps) > 4 and sum(len(w.text) == 1 and w.text.isalpha() for w in words) > 0.7 * len(
-        gaps
-    ):
-        widest = 2 * em
-    elif len(gaps) > 1 and any(word.text.isalpha() for word in words):
-        widest = min(max(widest, 1.5 * sorted(gaps)[(len(gaps) - 1) // 2]), _STRETCH * em)
+    found = []
     start = 0
-    for i, gap in enumerate(gaps, 1):
-        limit = _STRETCH * em if i - start == 1 and words[start].is_bullet else widest
-        if gap > limit or gap < -em or abs(words[i].y - words[i - 1].y) > 0.7 * em:
-            yield words[start:i]
-            start = i
+    widest = 0.0
+    gutter, step = _GUTTER * em, 0.7 * em
+    for i in range(1, len(words)):
+        before, word = words[i - 1], words[i]
+        gap = word.left - before.right
+        if -em <= gap and -step <= word.y - before.y <= step:
+            if gap <= gutter:
+                continue
+            widest = widest or _widest_space(words, em)
+            if gap <= (_STRETCH * em if i - start == 1 and is_bullet(before.text) else widest):
+                continue
+        found.append(words[start:i])
+        start = i
     if words:
-        yield words[start:]
+        found.append(words[start:])
+    return found
+
+
+def _widest_space(words: list[Word], em: float) -> float:
+    """Spaces are wider in a justified line, and in one of spaced letters."""
+    gaps = [after.left - before.right for before, after in pairwise(words)]
+    letters = sum(len(word.text) == 1 and word.text.isalpha() for word in words)
+    if len(gaps) > 4 and letters > 0.7 * len(gaps):
+        return 2 * em
+    if len(gaps) > 1 and any(word.text.isalpha() for word in words):
+        return min(max(_GUTTER * em, 1.5 * sorted(gaps)[(len(gaps) - 1) // 2]), _STRETCH * em)
+    return _GUTTER * em
 
 
 def spell(words: list[Word], em: float) -> str:
@@ -84,7 +98,7 @@ def mend(spans: list[Span]) -> list[Span]:
         for span in others:
             last = mended[-1]
             gap, em = span.left - last.right, min(last.size, span.size)
-            bullet = _BULLET.fullmatch(last.text) is not None
+            bullet = is_bullet(last.text)
             if gap < -0.3 * em and _overprint(last, span):
                 continue
             if -0.5 * em < gap < (_STRETCH if bullet else 0.6) * em:
