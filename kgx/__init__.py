@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         ontology,
         question,
         questions,
+        remove,
     )
     from kgx.output.records import record
     from kgx.profile import Profile
@@ -44,6 +45,7 @@ __all__ = [
     "question",
     "questions",
     "record",
+    "remove",
 ]
 
 _MODULES = {

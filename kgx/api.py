@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
-
-from pyoxigraph import Quad, RdfFormat, parse
 
 from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
@@ -16,13 +15,15 @@ from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
 from kgx.store.asking import whose_questions
-from kgx.store.folder import read_state
+from kgx.store.folder import finished_state, read_state
 from kgx.store.questions import Question, find_question, question_files
 
 if TYPE_CHECKING:
     import rdflib
 
-    from kgx.store.build import BuildReport, Progress
+    from kgx.store.build import BuildReport
+    from kgx.store.removal import RemovalReport
+    from kgx.store.update import Progress
 
 T = TypeVar("T")
 Inputs = str | Path | Iterable[str | Path]
@@ -45,14 +46,40 @@ def build(
     `profile` and `base` default to those of the folder's last build.
     """
     from kgx.store import build as builder
+    from kgx.store.update import Plan
 
     last = read_state(Path(graph))
     base = checked_base(base or (last.base if last else DEFAULT_BASE))
-    paths, skipped = find_inputs(inputs)
+    paths, skipped = find_inputs(given := _listed(inputs))
     loaded = as_profile(profile or _profile_of(graph))
-    report = builder.build(paths, Path(graph), loaded, base, jobs, scheduler, progress)
+    plan = Plan(Path(graph), loaded, base, jobs, scheduler, progress)
+    report = builder.build(list(map(Path, given)), paths, plan)
     report.skipped = skipped
     return report
+
+
+def remove(
+    documents: Inputs = (),
+    graph: str | Path = DEFAULT_GRAPH,
+    *,
+    missing: bool = False,
+    profile: AnyProfile | None = None,
+    jobs: int = 1,
+    progress: "Progress" = lambda done, total: None,
+) -> "RemovalReport":
+    """Drop documents, each given by its file, its folder, its `source`, its id or its IRI.
+
+    `missing` drops those whose files are gone. No input file is touched.
+    """
+    from kgx.store import removal
+    from kgx.store.update import Plan
+
+    names = list(map(str, _listed(documents)))
+    if "" in names or not (names or missing):
+        raise UsageError("name the documents to remove, or give --missing")
+    base = finished_state(Path(graph)).base
+    plan = Plan(Path(graph), as_profile(profile or _profile_of(graph)), base, jobs, None, progress)
+    return removal.remove(names, missing, plan)
 
 
 def extract(
@@ -111,20 +138,21 @@ def question(
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
     """A profile's SKOS/OWL ontology, without any document."""
-    return export.to_rdflib(*_ontology(as_profile(profile)))
+    turtle, prefixes = _ontology(as_profile(profile))
+    return export.to_rdflib(export.quads(turtle), prefixes)
 
 
 def export_ontology(
     path: Output, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> None:
     """Write the ontology alone, as `Graph.export` would. `profile` defaults as in `questions`."""
-    triples, prefixes = _ontology(as_profile(profile or _profile_of(graph)))
-    export.write(triples, path, prefixes)
+    turtle, prefixes = _ontology(as_profile(profile or _profile_of(graph)))
+    export.write(export.quads(turtle), path, prefixes)
 
 
 def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
     """The files to read, and those met in folders that are not documents."""
-    given = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    given = _listed(inputs)
     if not given or "" in given:
         cause = "an input's path is empty" if given else "no input"
         raise UsageError(f'{cause}; name a file or a folder, or "." for the current one')
@@ -142,6 +170,10 @@ def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
         alike = [fault.path for fault in faults if fault.cause == faults[0].cause]
         raise InputError(", ".join(alike), faults[0].cause)
     return paths, skipped
+
+
+def _listed(inputs: Inputs) -> list[str | Path]:
+    return [inputs] if isinstance(inputs, str | Path) else list(inputs)
 
 
 def _profile_of(graph: str | Path) -> str:
@@ -165,8 +197,8 @@ def _sifted(
             raise result
 
 
-def _ontology(profile: Profile) -> tuple[Iterable[Quad], dict[str, str]]:
+def _ontology(profile: Profile) -> tuple[BytesIO, dict[str, str]]:
     from kgx.rdf.ontology import ontology
 
     terms = Terms(profile.settings)
-    return parse(terms.prologue + ontology(profile), RdfFormat.TURTLE), terms.prefixes
+    return BytesIO((terms.prologue + ontology(profile)).encode()), terms.prefixes

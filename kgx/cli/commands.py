@@ -3,56 +3,16 @@
 import json
 import signal
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from threading import current_thread, main_thread
 
 import kgx
-from kgx.cli.console import Failures, counted, name_skipped, say
+from kgx.cli.console import Failures, at_ctrl_c, counted, name_skipped, say
 from kgx.cli.options import given
 from kgx.files import Output
 from kgx.model import STATUSES
 from kgx.output import tables
 from kgx.store.questions import NO_QUESTIONS, Question
-
-
-def build(options: Namespace) -> int:
-    from tqdm import tqdm
-
-    started = time.monotonic()
-    with tqdm(unit=" documents", disable=None, leave=False) as bar:
-
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-            if done in (1, total):
-                bar.set_description("indexing" if done == total else "extracting")
-
-        report = kgx.build(
-            options.inputs,
-            options.graph,
-            jobs=options.jobs,
-            progress=progress,
-            **given(options, "profile", "base", "scheduler"),
-        )
-    for fault in report.failed:
-        say(fault)
-    name_skipped(report.skipped)
-    counts = {
-        "replaced": report.replaced,
-        "unchanged": report.unchanged,
-        "already there under another name": report.duplicates,
-        "failed": len(report.failed),
-    }
-    done = [f"{counted(report.added, 'document')} added"]
-    done += [f"{number:,} {what}" for what, number in counts.items() if number]
-    if report.refreshed:
-        say(f"{counted(report.refreshed, 'document')} extracted again: new profile, base or kgx")
-    say(f"{options.graph}: {', '.join(done)}, in {time.monotonic() - started:.1f} s")
-    return 1 if report.failed else 0
 
 
 def extract(options: Namespace) -> int:
@@ -85,7 +45,8 @@ def query(options: Namespace) -> int:
             _describe(question)
         return 0
     graph = _asked(options)
-    with _ended_by_ctrl_c():
+    # Python's handler would wait for Oxigraph to return. A reader has nothing to tidy up.
+    with at_ctrl_c(signal.SIG_DFL):
         answer = graph.query(options.question, **options.filters)
     sys.stdout.write(tables.FORMATS[options.format](answer.columns, answer.rows))
     if options.format == "table":
@@ -135,20 +96,6 @@ def _describe(question: Question) -> None:
     for name, about in question.filters.items():
         print(f"  --{name:<10} {about.help}")
     print()
-
-
-@contextmanager
-def _ended_by_ctrl_c() -> Iterator[None]:
-    """Python's handler would wait for Oxigraph to return. A reader has nothing to tidy up."""
-    handler = signal.getsignal(signal.SIGINT)
-    if handler is not signal.default_int_handler or current_thread() is not main_thread():
-        yield
-        return
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _output(options: Namespace) -> Output:

@@ -1,8 +1,11 @@
 """What the commands say on stderr. The parser imports this, so what is heavy is imported late."""
 
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from threading import current_thread, main_thread
 
 from kgx.errors import InputError
 
@@ -27,6 +30,20 @@ def name_skipped(paths: Sequence[Path]) -> None:
         say(f"{path}: skipped; {why_skipped(path)}")
     if len(paths) > _MOST_SKIPPED_NAMED:
         say(f"{counted(len(paths) - _MOST_SKIPPED_NAMED, 'more file')} skipped likewise")
+
+
+@contextmanager
+def at_ctrl_c(handler: Callable[[int, object], None] | signal.Handlers) -> Iterator[None]:
+    """Answer Ctrl-C otherwise than by KeyboardInterrupt, unless it is ignored or taken."""
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is not signal.default_int_handler or current_thread() is not main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 class Failures:

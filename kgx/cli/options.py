@@ -62,6 +62,14 @@ def base(sub: argparse.ArgumentParser, of: str = "your data") -> None:
     sub.add_argument("--base", metavar="IRI", help=f"the start of the IRIs of {of}")
 
 
+def extraction(sub: argparse.ArgumentParser) -> None:
+    inputs(sub)
+    jobs(sub)
+    about = "extract on the Dask cluster at this address, such as tcp://127.0.0.1:8786"
+    sub.add_argument("--scheduler", metavar="URL", type=_filled, help=about)
+    base(sub)
+
+
 def output(sub: argparse.ArgumentParser, about: str, required: bool = False) -> None:
     sub.add_argument("-o", "--output", metavar="FILE", type=path, required=required, help=about)
 
@@ -74,9 +82,9 @@ def server(sub: argparse.ArgumentParser, verb: str) -> None:
 
 
 def _filled(text: str) -> str:
-    """An unset shell variable must not stand for the default graph name."""
+    """An unset shell variable must not stand for the default."""
     if not text:
-        raise argparse.ArgumentTypeError("the IRI is empty")
+        raise argparse.ArgumentTypeError("the address is empty")
     return text
 
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from itertools import takewhile
 
-from kgx.cli import dictionaries, inspection, linking, publishing, validation
-from kgx.cli.options import base, command, inputs, jobs, output, server
+from kgx.cli import building, dictionaries, inspection, linking, publishing, validation
+from kgx.cli.options import command, extraction, output, server
 from kgx.version import __version__
 
 _FILTER = re.compile(r"--\w[\w-]*")
@@ -65,7 +65,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"kgx {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    build = command(commands, "build", "add or refresh documents in the graph", "bulletins/")
+    building.declare(commands)
     extract = command(
         commands,
         "extract",
@@ -74,12 +74,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
         "bulletins/ --format csv -o relations.csv",
         graph=False,
     )
-    for sub in (build, extract):
-        inputs(sub)
-        jobs(sub)
-        about = "extract on the Dask cluster at this address, such as tcp://127.0.0.1:8786"
-        sub.add_argument("--scheduler", metavar="URL", type=path, help=about)
-        base(sub)
+    extraction(extract)
     about = "default: as the output's extension says, or jsonl"
     formats = "jsonl", "csv", "turtle", "xent", "conll", "conll-bilou"
     extract.add_argument("--format", choices=formats, help=about)

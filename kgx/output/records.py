@@ -11,7 +11,7 @@ from kgx.model import SUPPOSED, Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
 from kgx.rdf.dataset import description
-from kgx.rdf.mapping import Mapper, content_key, name_turtle
+from kgx.rdf.mapping import Mapper, content_key, names, turtle
 from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import Terms
 
@@ -109,16 +109,16 @@ class Turtle:
         settings = self._profile.settings
         yield (Terms(settings).prologue + stored_ontology(self._profile)).encode()
         sources, days = defaultdict(list), set()
-        for key, source, day, turtle in parts:
+        for key, source, day, triples in parts:
             if key not in sources:
-                yield f"\n{turtle}".encode()
+                yield f"\n{triples}".encode()
             sources[key].append(source)
             days.add(day)
-        yield from (name_turtle(self._base, *item).encode() for item in sources.items())
+        yield from (turtle([names(self._base, *item)]).encode() for item in sources.items())
         yield description(settings, self._base, sources, list(filter(None, days))).encode()
 
     def __call__(self, extraction: Extraction) -> _Part:
         document = extraction.document
         key = content_key(document)
-        turtle = self._mapper.turtle(extraction, key)
-        return key, (document.id, document.source), extraction.header.date, turtle
+        triples = turtle(self._mapper.nodes(extraction, key).all)
+        return key, (document.id, document.source), extraction.header.date, triples

@@ -1,12 +1,13 @@
 """Write triples to a file, in the syntax that its extension names."""
 
 import gzip
-from collections.abc import Iterable
-from contextlib import nullcontext
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, BinaryIO, cast
 
-from pyoxigraph import Quad, RdfFormat, Triple, serialize
+from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
 
 from kgx.errors import UsageError, unknown
 from kgx.files import Output, writing
@@ -26,18 +27,47 @@ SYNTAXES = {
 
 def write(triples: Iterable[Quad], target: Output, prefixes: dict[str, str]) -> None:
     """Stream triples to `target`. A final `.gz` compresses them, and an open file gets Turtle."""
+    if (syntax := _syntax(target)) != RdfFormat.TURTLE:
+        prefixes = {prefix: iri for prefix, iri in prefixes.items() if prefix}
+    with _opened(target) as output:
+        serialize(triples, output, syntax, prefixes=prefixes)
+
+
+def copy(turtle: BinaryIO, target: Output, prefixes: dict[str, str]) -> None:
+    """As `write`, from Turtle, which is parsed only for another syntax."""
+    if _syntax(target) != RdfFormat.TURTLE:
+        write(quads(turtle), target, prefixes)
+        return
+    with _opened(target) as output:
+        shutil.copyfileobj(turtle, output)
+
+
+def _is_zipped(target: Output) -> bool:
+    return isinstance(target, str | Path) and Path(target).suffix.lower() == ".gz"
+
+
+def _syntax(target: Output) -> RdfFormat:
     path = Path(target if isinstance(target, str | Path) else "stream.ttl")
-    zipped = path.suffix.lower() == ".gz"
-    suffix = (path.with_suffix("") if zipped else path).suffix.lower()
+    suffix = (path.with_suffix("") if _is_zipped(path) else path).suffix.lower()
     if suffix not in SYNTAXES:
         raise UsageError(f"{path}: {unknown('extension', suffix, SYNTAXES)}")
-    if SYNTAXES[suffix] != RdfFormat.TURTLE:
-        prefixes = {prefix: iri for prefix, iri in prefixes.items() if prefix}
+    return SYNTAXES[suffix]
+
+
+@contextmanager
+def _opened(target: Output) -> Iterator[IO[bytes]]:
     with (
         writing(target) as file,
-        gzip.GzipFile("", "wb", 4, file, mtime=0) if zipped else nullcontext(file) as output,
+        gzip.GzipFile("", "wb", 4, file, mtime=0)
+        if _is_zipped(target)
+        else nullcontext(file) as output,
     ):
-        serialize(triples, cast(IO[bytes], output), SYNTAXES[suffix], prefixes=prefixes)
+        yield cast(IO[bytes], output)
+
+
+def quads(turtle: BinaryIO) -> Iterable[Quad]:
+    """Of Turtle that kgx wrote, whose IRIs need no check."""
+    return parse(turtle, RdfFormat.TURTLE, lenient=True)
 
 
 def to_rdflib(

@@ -50,6 +50,9 @@ def slots(settings: Settings) -> Iterator[Slot]:
         for role, filler in relation.roles.items():
             about = f"What fills the role {role} of a relation."
             yield Slot(owner, role, classes(filler), "one", about)
+            if filler in settings.types and not settings.types[filler].dictionary:
+                about = f"Every {role} of a relation, as one text."
+                yield Slot(owner, f"{role}-text", (TEXT,), "optional", about)
         for role, filler in (relation.details | relation.context).items():
             about = f"Each {role} that a document gives with a relation."
             yield Slot(owner, role, classes(filler), "any", about)

@@ -1,6 +1,7 @@
 """The IRIs of a profile's terms, and the Turtle that spells them."""
 
 import re
+from collections.abc import Mapping
 from json.encoder import encode_basestring
 from urllib.parse import quote
 
@@ -30,6 +31,12 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 def literal(text: str) -> str:
     """A Turtle string, with U+FFFD for the characters that RDF/XML cannot carry."""
     return encode_basestring(_NOT_IN_XML.sub("\ufffd", text))
+
+
+def expanded(name: str, prefixes: Mapping[str, str]) -> str:
+    """The IRI of a prefixed name, or of Turtle's `a`."""
+    prefix, _, local = ("rdf:type" if name == "a" else name).partition(":")
+    return prefixes[prefix] + local
 
 
 def checked_base(base: str) -> str:

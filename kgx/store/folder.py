@@ -1,10 +1,11 @@
 """The layout of a graph folder.
 
-`kgx.sqlite` is the record. Each `index-N` is a finished Oxigraph store derived from it, never
-written again. `graph.json` names the current one, and is replaced in one step, so readers need no
-lock and never see a build half done.
+`kgx.sqlite` is the record. Each `index-N` is derived from it, and is never written once it is
+finished. `graph.json` names the current one, and is replaced in one step, so readers need no lock
+and never see a build half done.
 """
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,12 @@ from kgx.read.text import refusal
 
 FORMAT = 1
 STATE, LOCK, KEPT_QUERIES = "graph.json", "kgx.lock", "kept-queries"
+TRIPLES, COLUMNS, TURTLE = "oxigraph", "columns.duckdb", "graph.ttl.zst"
+"""In an index: the same graph for any SPARQL, for questions, and for export."""
+OWN_RECORD = b"kgx1"
+"""SQLite's "application id", which a database holds at this offset:"""
+_OWN_RECORD_AT = 68
+_DERIVED = re.compile(rf"index-\d+|\.{re.escape(STATE)}\.\d+\.part")
 
 
 class State(msgspec.Struct, frozen=True):
@@ -29,6 +36,8 @@ class State(msgspec.Struct, frozen=True):
     settings: Settings
     identity: str
     """Random, and kept for life: it tells this graph from another with the same base."""
+    triples: int = 0
+    turtle_size: int = 0
     format: int = FORMAT
 
     def check_name(self, folder: Path, manifest: Manifest) -> None:
@@ -51,8 +60,13 @@ def index_path(folder: Path, generation: int) -> Path:
     return folder / f"index-{generation}"
 
 
-def open_index(folder: Path, state: State) -> Store:
-    return Store.read_only(str(index_path(folder, state.generation)))
+def open_triples(folder: Path, state: State) -> Store:
+    return Store.read_only(str(index_path(folder, state.generation) / TRIPLES))
+
+
+def derived(folder: Path) -> list[Path]:
+    """The indexes, and the drafts of the state that a killed build left."""
+    return [path for path in folder.iterdir() if _DERIVED.fullmatch(path.name)]
 
 
 def check_format(folder: Path, version: int) -> None:
@@ -76,6 +90,15 @@ def read_state(folder: Path) -> State | None:
         raise GraphError(f"{path}: {error}; {remedy}") from None
 
 
+def finished_state(folder: Path) -> State:
+    if state := read_state(folder):
+        return state
+    if exists(folder / RECORD):
+        cause = "its first build has not finished; wait for it, or run it again to go on"
+        raise GraphError(f"{folder}: {cause}")
+    raise GraphError(f"{folder}: no graph here; run kgx build, or name one with --graph")
+
+
 def write_state(folder: Path, state: State) -> None:
     with replacing(folder / STATE) as file:
         file.write(msgspec.json.format(msgspec.json.encode(state)) + b"\n")
@@ -83,8 +106,17 @@ def write_state(folder: Path, state: State) -> None:
 
 def claim(folder: Path) -> None:
     """Make sure that a build may write to the folder."""
+    if "?" in str(folder.absolute()):  # DuckDB takes what follows for the query of a URL.
+        raise GraphError(
+            f'{folder.absolute()}: a graph\'s path cannot hold "?"; give --graph another'
+        )
     if not (folder / RECORD).is_file():
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise GraphError(f"{folder}: not a kgx graph; give --graph a new or empty folder")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / RECORD).touch()
+    with (folder / RECORD).open("rb") as record:
+        header = record.read(_OWN_RECORD_AT + len(OWN_RECORD))
+    if header and header[_OWN_RECORD_AT:] != OWN_RECORD:
+        remedy = "restore it from a backup, or build into a new folder"
+        raise GraphError(f"{folder / RECORD}: damaged, or not the record of a kgx graph; {remedy}")

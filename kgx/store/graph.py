@@ -14,7 +14,8 @@ from kgx.rdf import export
 from kgx.rdf.terms import literal
 from kgx.store.answer import Answer
 from kgx.store.asking import Askable, manifest_of
-from kgx.store.folder import open_index, read_state
+from kgx.store.folder import finished_state
+from kgx.store.snapshot import FAULTS, Snapshot
 
 if TYPE_CHECKING:
     import rdflib
@@ -67,14 +68,11 @@ class Graph(Askable):
 
     def __init__(self, folder: str | Path = DEFAULT_GRAPH, profile: AnyProfile | None = None):
         self.folder = Path(folder)
-        state = read_state(self.folder)
-        if state is None:
-            raise GraphError(f"{folder}: no graph here; run kgx build, or name one with --graph")
+        state = finished_state(self.folder)
         try:
-            self._store = open_index(self.folder, state)
-        except (OSError, RuntimeError) as error:
-            cause = f"the index is lost or damaged ({error})"
-            raise GraphError(f"{folder}: {cause}; run kgx build to make it again") from None
+            self._index = Snapshot(self.folder, state)
+        except GraphError:  # A removal may have published the next one, and deleted this one.
+            self._index = Snapshot(self.folder, state := finished_state(self.folder))
         reference = state.profile
         if profile:
             state.check_name(self.folder, given := manifest_of(profile))
@@ -84,8 +82,10 @@ class Graph(Askable):
 
     def _ask(self, sparql: str) -> Answer:
         try:
-            return Answer.from_results(self._store.query(sparql, prefixes=self._prefixes))
-        except (OSError, RuntimeError) as error:
+            if found := self._index.columns.ask(sparql, self._prefixes):
+                return Answer(*found)
+            return Answer.from_results(self._index.triples.query(sparql, prefixes=self._prefixes))
+        except FAULTS as error:
             raise GraphError(f"{self.folder}: the query failed: {error}") from None
 
     def status(self) -> Contents:
@@ -107,7 +107,7 @@ class Graph(Askable):
             undated=documents - len(dates),
             unplaced=documents - count("?d dct:coverage ?regions"),
             namesakes=int(self._ask(_NAMESAKES).rows[0][0] or 0),
-            triples=len(self._store),
+            triples=self._state.triples,
             relations=relations,
         )
 
@@ -120,13 +120,14 @@ class Graph(Askable):
         if len(iris) > 1:
             raise UsageError(f'"{document}" names several documents; give one: {", ".join(iris)}')
         with open_record(self.folder) as record:
-            for stored in record.documents([iris[0].rpartition("/")[2]]):
+            if stored := record.document(iris[0].rpartition("/")[2]):
                 return stored.text
         raise UsageError(f"{self.folder} holds no document {document}")
 
     def export(self, path: Output) -> None:
         """Stream every triple to a .ttl, .nt, .rdf, .owl or .jsonld file; add .gz to compress."""
-        export.write(self._store, path, self._terms.prefixes)
+        with self._index.turtle() as turtle:
+            export.copy(turtle, path, self._terms.prefixes)
 
     def load_into(
         self,
@@ -140,10 +141,12 @@ class Graph(Askable):
         from kgx.remote.graph_store import GraphStore
 
         name = self._state.base if named_graph is None else named_graph
-        store, total = GraphStore(url, name, timeout), len(self._store)
-        store.replace(self._store, lambda done: progress(done, total))
+        store, total = GraphStore(url, name, timeout), self._state.triples
+        with self._index.turtle() as turtle:
+            store.replace(export.quads(turtle), lambda done: progress(done, total))
         return Loaded(name, total)
 
     def to_rdflib(self) -> "rdflib.Graph":
         """A copy of the whole graph, in memory."""
-        return export.to_rdflib(self._store, self._terms.prefixes)
+        with self._index.turtle() as turtle:
+            return export.to_rdflib(export.quads(turtle), self._terms.prefixes)

@@ -8,7 +8,7 @@ from kgx.errors import GraphError, UsageError, unknown
 from kgx.files import DEFAULT_GRAPH
 from kgx.profile import Profile
 from kgx.rdf.shapes import shapes
-from kgx.store.folder import State, open_index, read_state
+from kgx.store.folder import State, open_triples, read_state
 from kgx.store.graph import Graph
 from kgx.validate import owl, shacl, skos
 from kgx.validate.outcome import Outcome
@@ -32,7 +32,7 @@ def validate(
             raise UsageError(unknown("check", name, CHECKS))
     folder = Path(graph)
     state = _state(folder, profile)
-    store = open_index(folder, state)
+    store = open_triples(folder, state)
     parts = cache(lambda: split(store, state.base))
     runs = {
         "shacl": lambda: shacl.check(folder, state, parts(), jobs, progress),

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from kgx.rdf.export import to_rdflib
 from kgx.rdf.shapes import shapes
 from kgx.rdf.terms import Terms
-from kgx.store.folder import State, open_index
+from kgx.store.folder import State, open_triples
 from kgx.validate.outcome import Fault, Outcome
 from kgx.validate.parts import Parts, quads_of
 
@@ -51,7 +51,7 @@ def _batches(parts: Parts) -> Iterator[list[str]]:
 
 def _faults(folder: Path, state: State, nodes: list[str]) -> list[Fault]:
     """The shapes also need the classes of what the nodes point to, which is checked elsewhere."""
-    store, own = open_index(folder, state), set(nodes)
+    store, own = open_triples(folder, state), set(nodes)
     quads = quads_of(store, nodes)
     for target in {quad.object for quad in quads}:
         if isinstance(target, NamedNode) and target.value not in own:

@@ -138,7 +138,7 @@ def test_an_interrupted_build_leaves_the_last_one_and_is_taken_up(
         if done == total:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("kgx.store.build._SECONDS_A_COMMIT", -1)
+    monkeypatch.setattr("kgx.store.update._SECONDS_A_COMMIT", -1)
     for name in "acd":
         (inputs / f"{name}.txt").write_text(f"{SLUG} {name}")
     with pytest.raises(KeyboardInterrupt):

@@ -14,7 +14,7 @@ def folder(inputs, tiny, tmp_path):
     return tmp_path / "graph"
 
 
-@pytest.mark.parametrize("lost", ["index-1", "index-1/*.sst", "index-1/CURRENT"])
+@pytest.mark.parametrize("lost", ["index-1", "*/*/*.sst", "*/*/CURRENT", "*/*.duckdb", "*/*.zst"])
 def test_a_lost_index_is_made_again_from_the_record(folder, inputs, triples, lost):
     before = triples(folder)
     for path in folder.glob(lost):

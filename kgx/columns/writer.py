@@ -1,0 +1,177 @@
+"""Fill a graph's tables, or bring a copy of the last ones up to date."""
+
+import glob
+import shutil
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from pyoxigraph import Literal, NamedNode, Triple
+
+from kgx.columns.database import connect, named
+from kgx.columns.layout import Kind, Property, layout
+from kgx.columns.rows import document_columns, relation_columns
+from kgx.columns.values import quoted
+from kgx.profile import Settings
+from kgx.rdf.terms import Terms, expanded
+
+_DECODED = {
+    Kind.TERM: "(SELECT id FROM spelling WHERE turtle = {0})",
+    Kind.DOCUMENT: "(SELECT id FROM document WHERE iri = {0}[2:-2])",
+    Kind.PASSAGE: "{0}[2:-2]",
+    Kind.TEXT: "json_extract_string({0}, '$')",
+    Kind.DATE: "{0}[2:11]",
+    Kind.INTEGER: "if(trim({0}, '0123456789') != '', -1, CAST({0} AS BIGINT))",
+}
+_MEMORY = "400MB"
+_ROWS_A_GROUP = 16_384
+"""A query passes over the groups of rows that cannot hold its concepts."""
+
+
+class Writer:
+    """Use it with `closing`. Its drafts lie beside the file, so that they go with it."""
+
+    def __init__(self, path: Path, last: Path | None, settings: Settings) -> None:
+        if last:
+            shutil.copyfile(last, path)
+        self._drafts, self._layout = path.with_name("drafts"), layout(settings)
+        self._prefixes = Terms(settings).prefixes
+        self._drafts.mkdir()
+        limits = {"memory_limit": _MEMORY, "temp_directory": str(self._drafts), "threads": "2"}
+        # The file counts only once it is finished, so it needs no log.
+        options = f"ROW_GROUP_SIZE {_ROWS_A_GROUP}, RECOVERY_MODE no_wal_writes"
+        self._db = connect(path, options, **limits)
+
+    def close(self) -> None:
+        self._db.close()
+        shutil.rmtree(self._drafts)
+
+    def start(self, ontology: Sequence[Triple]) -> None:
+        """Make the tables of a graph with no document."""
+        names = (p.name for p in self._layout.properties if p.is_link)
+        links = {expanded(name, self._prefixes): name for name in names}
+        used = [t for t in ontology if t.predicate.value in links]
+        iris = {n for t in ontology for n in (t.subject, t.object) if isinstance(n, NamedNode)}
+        strings = {t.object for t in used if isinstance(t.object, Literal)}
+        terms: list[NamedNode | Literal] = sorted(iris, key=lambda iri: iri.value)
+        terms += sorted(strings, key=lambda text: (text.value, text.language or ""))
+        ids: dict[object, int] = {term: number for number, term in enumerate(terms)}
+        rows: Iterable[Any] = ((ids[term], term.value, term in iris) for term in terms)
+        self._create("TABLE term", rows, id="INTEGER", text="VARCHAR", is_iri="BOOLEAN")
+        rows = sorted((links[t.predicate.value], ids[t.subject], ids[t.object]) for t in used)
+        self._create("TABLE link", rows, p="VARCHAR", s="INTEGER", o="INTEGER")
+
+    def drop(self, documents: Collection[str]) -> None:
+        self._create("TEMP TABLE dropped", ([iri] for iri in documents), iri="VARCHAR")
+        ids = "(SELECT id FROM document SEMI JOIN dropped USING (iri))"
+        self._db.execute(
+            f'DELETE FROM relation WHERE "prov:wasDerivedFrom" IN {ids};'
+            f"DELETE FROM link WHERE p = 'dct:spatial' AND s IN {ids};"
+            f"DELETE FROM document WHERE id IN {ids}"
+        )
+
+    def add(self, documents: Iterable[bytes]) -> None:
+        """Each item is a document's row, then those of its relations."""
+        files, longest = [self._drafts / "documents", self._drafts / "relations"], 0
+        with files[0].open("wb") as firsts, files[1].open("wb") as others:
+            for rows in documents:
+                cut = rows.index(b"\n") + 1
+                firsts.write(rows[:cut])
+                others.write(rows[cut:])
+                longest = max(longest, len(rows))
+        spellings = (
+            f"SELECT id, {quoted(f'{prefix}:')} || text[{len(iri) + 1}:] "
+            f"FROM term WHERE starts_with(text, {quoted(iri)}) AND is_iri"
+            for prefix, iri in self._prefixes.items()
+        )
+        self._db.execute(
+            "CREATE TEMP TABLE spelling AS SELECT id, '<' || text || '>' AS turtle FROM term "
+            f"WHERE is_iri UNION ALL {' UNION ALL '.join(spellings)}"
+        )
+        self._add_documents(document_columns(self._layout), files[0], longest)
+        self._add_relations(relation_columns(self._layout), files[1], longest)
+
+    def _add_documents(self, columns: list[Property], file: Path, longest: int) -> None:
+        rows = _read(file, columns, longest)
+        cells = f"iri[2:-2] AS iri, CAST(last AS INTEGER) AS triples, {_decoded(columns)}"
+        self._db.execute(
+            f"CREATE TABLE IF NOT EXISTS document AS SELECT 0 AS id, {cells} FROM {rows} LIMIT 0;"
+            "INSERT INTO document SELECT row_number() OVER ()"
+            f" + (SELECT coalesce(max(id), 0) FROM document), {cells} FROM {rows};"
+            "INSERT INTO link SELECT 'dct:spatial', document.id, spelling.id FROM (SELECT"
+            f" iri[2:-2] AS iri, unnest(string_split(\"dct:spatial\", ' ')) AS turtle FROM {rows})"
+            " JOIN document USING (iri) JOIN spelling USING (turtle)"
+        )
+
+    def _add_relations(self, columns: list[Property], file: Path, longest: int) -> None:
+        rows = _read(file, columns, longest)
+        select = f"SELECT iri[2:-2] AS iri, last AS fact, {_decoded(columns)}"
+        concepts = [f'"{p.name}"' for p in columns if p.kind is Kind.TERM and p.name[0] == ":"]
+        order = ", ".join(["a", *concepts])
+        self._db.execute(
+            f"CREATE TABLE IF NOT EXISTS relation AS {select} FROM {rows} LIMIT 0;"
+            f"INSERT INTO relation FROM ({select} FROM {rows}) ORDER BY {order}"
+        )
+
+    def finish(self) -> tuple[int, list[str]]:
+        """The number of the documents' triples, and their first and last days."""
+        usable = [p for p in self._layout.properties if not self._is_mixed(p)]
+        described = msgspec.json.encode(msgspec.structs.replace(self._layout, properties=usable))
+        self._create("OR REPLACE TABLE layout", [[described.decode()]], json="VARCHAR")
+        self._db.execute("CHECKPOINT graph")
+        query = 'SELECT coalesce(sum(triples), 0), min("dct:date"), max("dct:date") FROM document'
+        ((triples, *days),) = self._db.execute(query).fetchall()
+        return triples, list(filter(None, days))
+
+    def _is_mixed(self, column: Property) -> bool:
+        """Whether a column of whole numbers was given anything else, which became -1."""
+        query = f'SELECT 1 FROM relation WHERE "{column.name}" < 0 LIMIT 1'
+        return column.kind is Kind.INTEGER and bool(self._db.execute(query).fetchall())
+
+    def changes_since(self, other: Path) -> tuple[dict[str, int], dict[str, int]]:
+        """Of the documents in both graphs, how many have each fact only here, and only there."""
+        self._db.execute(f"ATTACH {named(other)} AS other (TYPE duckdb, READ_ONLY)")
+        facts = """
+            SELECT iri[-20:] AS key, fact FROM {0}.document
+            JOIN (SELECT "prov:wasDerivedFrom" AS id, fact FROM {0}.relation) USING (id)
+            WHERE iri[-20:] IN (SELECT iri[-20:] FROM {1}.document)"""
+        here, there = facts.format("graph", "other"), facts.format("other", "graph")
+        query = "SELECT fact, count(*) FROM ({}) ANTI JOIN ({}) USING (key, fact) GROUP BY 1"
+        gained, lost = (
+            dict(self._db.execute(f"{query.format(*sides)} ORDER BY 2 DESC, 1").fetchall())
+            for sides in ((here, there), (there, here))
+        )
+        return gained, lost
+
+    def _create(self, table: str, rows: Iterable[Sequence[object]], **columns: str) -> None:
+        """Through a file, as DuckDB takes Python's values slowly."""
+        file = self._drafts / "rows.json"
+        file.write_bytes(msgspec.json.Encoder().encode_lines(rows))
+        cells = (
+            f"CAST(json ->> {n} AS {kind}) AS {c}" for n, (c, kind) in enumerate(columns.items())
+        )
+        self._db.execute(
+            f"CREATE {table} AS SELECT {', '.join(cells)} FROM read_ndjson_objects({_only(file)})"
+        )
+
+
+def _only(file: Path) -> str:
+    """DuckDB's readers take a pattern."""
+    return quoted(glob.escape(str(file.absolute())))
+
+
+def _read(file: Path, columns: Iterable[Property], longest: int) -> str:
+    names = [*(p.name for p in columns), "iri", "last"]
+    types = ", ".join(f"{quoted(name)}: 'VARCHAR'" for name in names)
+    size = max(2 * longest, 4_000_000)
+    return (
+        f"read_csv({_only(file)}, columns = {{{types}}}, delim = '\t', quote = '', escape = '', "
+        f"new_line = '\\n', header = false, auto_detect = false, hive_partitioning = false, "
+        f"max_line_size = {size}, buffer_size = {size}) r"
+    )
+
+
+def _decoded(columns: Iterable[Property]) -> str:
+    cells = {f'"{p.name}"': _DECODED[p.kind] for p in columns if not p.is_link}
+    return ", ".join(f"{sql.format(f'r.{name}')} AS {name}" for name, sql in cells.items())
