@@ -33,18 +33,21 @@ class Writer:
     """Use it with `closing`. Its drafts lie beside the file, so that they go with it."""
 
     def __init__(self, path: Path, last: Path | None, settings: Settings) -> None:
-        if last:
-            shutil.copyfile(last, path)
         self._drafts, self._layout = path.with_name("drafts"), layout(settings)
         self._prefixes = Terms(settings).prefixes
         self._drafts.mkdir()
+        # DuckDB will not write to a path that this process still reads, even if it was deleted.
+        self._path, self._draft = path, self._drafts / path.name
+        if last:
+            shutil.copyfile(last, self._draft)
         limits = {"memory_limit": _MEMORY, "temp_directory": str(self._drafts), "threads": "2"}
         # The file counts only once it is finished, so it needs no log.
         options = f"ROW_GROUP_SIZE {_ROWS_A_GROUP}, RECOVERY_MODE no_wal_writes"
-        self._db = connect(path, options, **limits)
+        self._db = connect(self._draft, options, **limits)
 
     def close(self) -> None:
         self._db.close()
+        self._draft.rename(self._path)
         shutil.rmtree(self._drafts)
 
     def start(self, ontology: Sequence[Triple]) -> None:

@@ -78,6 +78,13 @@ def test_an_open_graph_outlives_later_builds_and_old_indexes_go(folder, inputs):
     assert sorted(path.name for path in folder.glob("index-*")) == ["index-3", "index-4"]
 
 
+def test_a_graph_may_be_deleted_and_built_again_while_it_is_open(folder, inputs, tiny):
+    old = kgx.Graph(folder)
+    shutil.rmtree(folder)
+    kgx.build(inputs / "a.txt", folder, profile=tiny)
+    assert (old.status().documents, kgx.Graph(folder).status().documents) == (2, 1)
+
+
 def test_a_newer_format_is_refused(folder, inputs):
     (folder / "graph.json").write_text(json.dumps({"format": 2}))
     for use in (lambda: kgx.Graph(folder)), (lambda: kgx.build(inputs, folder)):

@@ -9,7 +9,7 @@ from pyoxigraph import Store
 
 import kgx
 from kgx.rdf.terms import Terms
-from kgx.store.folder import index_path, read_state
+from kgx.store.folder import TRIPLES, index_path, read_state
 from kgx.validate import shacl, validate
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dataset.:DeprecationWarning")
@@ -33,7 +33,7 @@ def folder(tiny, inputs, tmp_path):
 
 def plant(folder, change, where=RELATION):
     state = read_state(folder)
-    store = Store(index_path(folder, state.generation))
+    store = Store(index_path(folder, state.generation) / TRIPLES)
     store.update(f"{change} WHERE {{ {where} }}", prefixes=Terms(state.settings).prefixes)
     store.flush()
 
