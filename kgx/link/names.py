@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from kgx.lexicon.language import Language
 from kgx.link.thesaurus import Thesaurus, primary
+from kgx.output.tables import inert
 from kgx.profile.mappings import is_iri
 
 LATIN = "la"
@@ -30,7 +31,8 @@ class Names:
         self._words: dict[tuple[str, ...], set[str]] = defaultdict(set)
         self._qualified: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for iri, labels in thesaurus.labels.items():
-            current = set(filter(is_iri, thesaurus.current(iri)))
+            # Unlike a label, an IRI that holds a formula cannot be disarmed and stay the same.
+            current = {c for c in thesaurus.current(iri) if is_iri(c) and inert(c) == c}
             for text, tag, preferred in labels:
                 self._words[self._key(text, tag)] |= current
                 if (bare := _QUALIFIER.sub("", text)) != text:

@@ -9,6 +9,7 @@ from kgx.errors import InputError, ProfileError
 from kgx.files import replacing
 from kgx.link.matching import Proposal
 from kgx.link.thesaurus import Thesaurus
+from kgx.output.tables import inert
 from kgx.profile import Profile
 from kgx.profile.mappings import ACCEPTED, REVIEW, MappingSet, read_mappings
 from kgx.rdf.terms import HOME, Terms
@@ -64,14 +65,14 @@ def write(
         concept = proposal.concept
         cells = (
             _short(terms.concept(concept.type, concept.slug)[1:-1], table.prefixes),
-            _inert(concept.label),
+            inert(concept.label),
             proposal.predicate,
             _short(proposal.target, table.prefixes),
-            _inert(target.label(proposal.target, language)),
+            inert(target.label(proposal.target, language)),
             REVIEW if proposal.doubt else ACCEPTED,
             "",
             proposal.justification,
-            "; ".join(filter(None, (proposal.reason, proposal.doubt))),
+            inert("; ".join(filter(None, (proposal.reason, proposal.doubt)))),
         )
         row = dict(zip(_COLUMNS, cells, strict=True))
         rows.append([row.get(column, "") for column in columns])
@@ -85,8 +86,3 @@ def write(
 def _short(iri: str, prefixes: dict[str, str]) -> str:
     curies = (f"{p}:{iri[len(s) :]}" for p, s in prefixes.items() if iri.startswith(s) and iri != s)
     return min(curies, key=len, default=iri)
-
-
-def _inert(label: str) -> str:
-    """A label that a spreadsheet does not take for a formula."""
-    return f"'{label}" if label.startswith(("=", "+", "-", "@")) else label

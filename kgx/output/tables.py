@@ -24,11 +24,15 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def inert(cell: str) -> str:
+    """What a spreadsheet would run as a formula gets an apostrophe in front."""
+    return _FORMULA.sub("'", cell)
+
+
 def csv_lines(rows: Rows) -> str:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows(
-        [_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return buffer.getvalue()
 

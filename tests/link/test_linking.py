@@ -1,7 +1,10 @@
 import gzip
+import re
 import zipfile
 
 import pytest
+
+from kgx.profile.mappings import read_mappings
 
 
 def edit(path, old, new):
@@ -100,3 +103,24 @@ def test_another_file_is_not_overwritten(linking, farm):
     status, _, said = linking(output=farm / "crops.txt")
     assert (status, "expected an SSSOM table" in said) == (1, True)
     assert (farm / "crops.txt").read_bytes() == before
+
+
+def test_no_cell_holds_a_formula_and_the_mappings_read_back(linking, farm):
+    def mappings(name):
+        assert linking(output=farm / name)[0] == 0
+        faults = []
+        found = read_mappings(farm / name, faults).mappings
+        assert faults == []
+        return {(m.slug.removesuffix("-;-=-1"), *m[2:5]) for m in found}
+
+    plain = mappings("plain.tsv")
+    edit(farm / "crops.txt", "blé:N:", "blé;=1:N:blé:")  # Its members' comments name it.
+    edit(farm / "t.ttl", '"Solanum lycopersicum"', '"=2;@3"')
+    with (farm / "t.ttl").open("a") as thesaurus:
+        thesaurus.write('<http://example.org/t/x;=4> s:prefLabel "Triticum durum"@en .')
+    assert mappings("m.tsv") == plain
+    text = (farm / "m.tsv").read_text(encoding="utf-8")
+    assert "member of blé;'=1" in text and "\t'=2;'@3" in text
+    assert not re.search(r'[;\t\n][ "]*[=+@-]', text)
+    assert mappings("m.tsv") == plain
+    assert (farm / "m.tsv").read_text(encoding="utf-8") == text
