@@ -1,19 +1,24 @@
 """Replace one named graph of a triple store, by the SPARQL 1.1 Graph Store protocol."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from itertools import islice
+from typing import IO, cast
 from urllib.parse import parse_qs, urlsplit
 from uuid import uuid4
 
 import requests
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
+from urllib3.exceptions import HTTPError
 
 from kgx.errors import RemoteError, UsageError
+from kgx.remote.mark import Mark, mark_name
 from kgx.remote.server import Server
 
 CHUNK_BYTES = 3_000_000
 """Virtuoso can hang on a request that is much larger."""
 
+_ACCEPTED = (200, 201, 204)
 _TRIPLES_A_STEP = 200
 _PROBED_BYTES = 65_536
 _TURTLE = "text/turtle"  # N-Triples are sent: they are Turtle too, which more stores take.
@@ -38,31 +43,78 @@ class GraphStore:
         if {"graph", "graph-uri", "default", "context"} & set(parse_qs(urlsplit(url).query, True)):
             raise UsageError("the URL names a graph; end it before the ?, and give --named-graph")
 
-    def replace(self, triples: Iterable[Quad], progress: Callable[[int], None]) -> None:
+    def replace(
+        self,
+        triples: Iterable[Quad],
+        progress: Callable[[int], None],
+        *,
+        owner: str,
+        force: bool = False,
+    ) -> None:
         """The first chunk replaces the graph, and the others add to it.
 
-        The triples must have no blank node, so that adding a chunk twice changes nothing.
+        Without `force`, the graph must be empty or an earlier load by the same `owner`. The triples
+        must have no blank node, so that adding a chunk twice changes nothing.
         """
         done, touched = 0, False
         try:
             self._check_address()
-            for chunk, count in _chunks(triples):
+            # The mark goes ahead of the triples, so that it holds wherever the load stops.
+            mark = Mark(owner, frozenset() if force else self._check_owner(owner).properties)
+            written: frozenset[NamedNode] = frozenset()
+            for chunk, count, properties in _chunks(triples):
+                written |= properties
+                if not done or not written <= mark.properties:
+                    mark = Mark(owner, mark.properties | written)
+                    self._leave(mark, force)
                 touched = True
-                response = self._write("POST" if done else "PUT", chunk)
-                if response.status_code not in (200, 201, 204):
+                response = self._write("POST" if done else "PUT", self._graph, chunk)
+                if response.status_code not in _ACCEPTED:
                     touched = bool(done) or response.status_code not in (401, 403, 404, 405, 415)
                     raise self._server.refusal(response)
                 if not done and self._ignores_names():
                     # The address held nothing before, so it holds only what was just sent.
-                    touched = not self._write("DELETE", None).ok
+                    touched = not self._write("DELETE", self._graph, None).ok
                     raise self._wrong_address()
                 done += count
                 progress(done)
+            self._leave(Mark(owner, written, done), force)
         except RemoteError as error:
             raise RemoteError(f"{error}\n{self._state(touched, done)}") from None
         except BaseException as stop:
             stop.add_note(self._state(touched, done))
             raise
+
+    def _check_owner(self, owner: str) -> Mark:
+        try:
+            mark = Mark.from_triples(self._read(mark_name(self._graph)))
+            with closing(self._read(self._graph)) as held:
+                objection = mark.objection(owner, held)
+        except (SyntaxError, OSError, HTTPError):
+            objection = "cannot be read back whole, to see whose it is"
+        if objection:
+            remedy = "give another --named-graph, or --replace to lose what it holds"
+            raise self._server.error(f"the graph <{self._graph}> {objection}; {remedy}")
+        return mark
+
+    def _leave(self, mark: Mark, force: bool) -> None:
+        name = mark_name(self._graph)
+        response = self._write("PUT", name, mark.to_bytes(self._graph))
+        if response.status_code == 403:
+            if not force:
+                remedy = "give the user that right, or load with --replace"
+                raise self._server.error(f"HTTP 403; the load's mark goes in <{name}>: {remedy}")
+        elif response.status_code not in _ACCEPTED:
+            raise self._server.refusal(response)
+
+    def _read(self, graph: str) -> Generator[Quad, None, None]:
+        headers = {"Accept": f"application/n-triples, {_TURTLE};q=0.9"}
+        with self._server.send("GET", headers, params={"graph": graph}) as response:
+            if response.status_code == 200:
+                response.raw.decode_content = True
+                yield from parse(cast(IO[bytes], response.raw), RdfFormat.TURTLE, lenient=True)
+            elif response.status_code not in (204, 404):
+                raise self._server.refusal(response)
 
     def _state(self, touched: bool, done: int) -> str:
         if not touched:
@@ -72,9 +124,9 @@ class GraphStore:
             f"({done:,} triples were accepted); load it again"
         )
 
-    def _write(self, method: str, chunk: bytes | None) -> requests.Response:
+    def _write(self, method: str, graph: str, chunk: bytes | None) -> requests.Response:
         # A late PUT that ended after its repeat would wipe out the chunks sent in between.
-        headers, params = {"Content-Type": _TURTLE}, {"graph": self._graph}
+        headers, params = {"Content-Type": _TURTLE}, {"graph": graph}
         return self._server.send(method, headers, chunk, params, repeat_if_late=method == "POST")
 
     def _check_address(self) -> None:
@@ -102,14 +154,15 @@ class GraphStore:
         return self._server.error(f"this address does not serve graphs by name; {_HINT}")
 
 
-def _chunks(triples: Iterable[Quad]) -> Iterator[tuple[bytes, int]]:
-    """N-Triples, and how many."""
-    rest, chunk, count = iter(triples), bytearray(), 0
+def _chunks(triples: Iterable[Quad]) -> Iterator[tuple[bytes, int, set[NamedNode]]]:
+    """N-Triples, how many, and their properties."""
+    rest, chunk, count, properties = iter(triples), bytearray(), 0, set()
     while step := list(islice(rest, _TRIPLES_A_STEP)):
         chunk += serialize(step, format=RdfFormat.N_TRIPLES) or b""
         count += len(step)
+        properties |= {triple.predicate for triple in step}
         if len(chunk) >= CHUNK_BYTES:
-            yield bytes(chunk), count
-            chunk, count = bytearray(), 0
+            yield bytes(chunk), count, properties
+            chunk, count, properties = bytearray(), 0, set()
     if count:
-        yield bytes(chunk), count
+        yield bytes(chunk), count, properties

@@ -134,16 +134,21 @@ class Graph(Askable):
         url: str,
         named_graph: str | None = None,
         *,
+        replace: bool = False,
         timeout: float | None = None,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Loaded:
-        """Replace a named graph, by default that of the base IRI, at a Graph Store address."""
+        """Replace a named graph, by default that of the base IRI, at a Graph Store address.
+
+        One that holds anything but an earlier load of this graph is refused, unless `replace`.
+        """
         from kgx.remote.graph_store import GraphStore
 
         name = self._state.base if named_graph is None else named_graph
         store, total = GraphStore(url, name, timeout), self._state.triples
         with self._index.turtle() as turtle:
-            store.replace(export.quads(turtle), lambda done: progress(done, total))
+            triples, owner = export.quads(turtle), self._state.identity
+            store.replace(triples, lambda done: progress(done, total), owner=owner, force=replace)
         return Loaded(name, total)
 
     def to_rdflib(self) -> "rdflib.Graph":

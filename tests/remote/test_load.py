@@ -1,9 +1,11 @@
 import json
+import shutil
 from base64 import b64encode
 from threading import Event
 
 import pytest
 import requests
+from requests.auth import HTTPDigestAuth
 
 import kgx
 from kgx.rdf.terms import DEFAULT_BASE
@@ -17,7 +19,11 @@ def accepting(request):
 
 
 def writes(scripted):
-    return [request.command for request in scripted.seen if request.command != "GET"]
+    return [request.command for request in scripted.seen if is_data(request)]
+
+
+def is_data(request):
+    return request.command != "GET" and "loads" not in request.path
 
 
 @pytest.fixture
@@ -43,11 +49,95 @@ def test_loading_again_replaces_that_graph_and_no_other(
     (inputs / "a.txt").rename(inputs / 'n°3 "blé" <v2> \\ 🌾.txt')
     kgx.build(inputs, tmp_path / "fewer", profile=tiny)
     fewer, steps = kgx.Graph(tmp_path / "fewer"), []
-    loaded = fewer.load_into(store.load, name, progress=lambda *step: steps.append(step))
+    loaded = fewer.load_into(store.load, name, replace=True, progress=lambda *s: steps.append(s))
     assert len(steps) > 1
     assert steps[-1] == (loaded.triples, fewer.status().triples)
     assert held(name) == set(fewer.query(ALL).rows)
     assert held("urn:test:kept") == set(notes.query(ALL).rows)
+
+
+def send(store, method, name, data=None):
+    headers, auth = {"Content-Type": "text/turtle"}, HTTPDigestAuth("dba", "dba")
+    response = requests.request(
+        method, store.load, params={"graph": name}, data=data, headers=headers, auth=auth
+    )
+    assert response.ok
+    return response.text
+
+
+def test_a_folder_replaces_only_its_own_load(run, store, notes, inputs, tiny, tmp_path):
+    def load(folder, *more):
+        status, _, said = run("load", store.load, "--graph", folder, "--named-graph", name, *more)
+        return status, said
+
+    def holds(folder):
+        held = kgx.RemoteGraph(store.query, name, profile=tiny).query(ALL).rows
+        return set(held) == set(kgx.Graph(tmp_path / folder).query(ALL).rows)
+
+    name = "urn:test:owned"
+    kgx.build(inputs / "a.txt", "other", profile=tiny)
+    assert load("notes")[0] == 0
+    status, said = load("other")
+    assert (status, holds("notes")) == (1, True)
+    assert "another graph folder; give another --named-graph, or --replace" in said
+    assert "is unchanged" in said
+
+    shutil.copytree("notes", "moved")
+    (inputs / "a.txt").write_text("Barley\n\nAn aphid was found.\n")
+    kgx.build(inputs, "moved")
+    assert (load("moved")[0], holds("moved")) == (0, True)
+
+    assert (load("other", "--replace")[0], load("other")[0], load("notes")[0]) == (0, 0, 1)
+    assert holds("other")
+    send(store, "DELETE", name)
+    assert (load("notes")[0], holds("notes")) == (0, True)
+
+
+@pytest.mark.parametrize("verb", ["urn:says", "http://www.w3.org/2004/02/skos/core#prefLabel"])
+@pytest.mark.parametrize("method", [None, "POST", "PUT"])
+def test_data_from_elsewhere_is_kept(store, notes, method, verb):
+    name = f"urn:test:foreign:{method}:{len(verb)}"
+    if method:
+        notes.load_into(store.load, name)
+    send(store, method or "PUT", name, f'<urn:someone> <{verb}> "precious" .')
+    cause = "has been changed" if method else "not loaded from this graph folder"
+    with pytest.raises(kgx.RemoteError, match=cause):
+        notes.load_into(store.load, name)
+    assert "precious" in send(store, "GET", name)
+
+
+def test_an_interrupted_load_can_be_run_again(store, notes, tiny, small_chunks):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    name = "urn:test:interrupted"
+    for _ in ("into an empty graph", "over a whole load"):
+        with pytest.raises(KeyboardInterrupt):
+            notes.load_into(store.load, name, progress=interrupt)
+        notes.load_into(store.load, name)
+    held = kgx.RemoteGraph(store.query, name, profile=tiny).query(ALL).rows
+    assert set(held) == set(notes.query(ALL).rows)
+
+
+def test_a_graph_longer_than_a_server_shows_is_known_again(store, examples_graph):
+    loads = [examples_graph.load_into(store.load, "urn:test:long") for _ in range(2)]
+    assert loads[1].triples > 10_001
+
+
+def test_a_graph_that_cannot_be_read_back_is_kept(scripted, notes):
+    broken = 200, {"Content-Length": "99"}, "<urn:a> <urn:b>"
+    scripted.reply = lambda r: broken if r.path.endswith("urn%3Ag") else accepting(r)
+    with pytest.raises(kgx.RemoteError, match=r"cannot be read back.*--replace"):
+        notes.load_into(scripted.url, "urn:g")
+    assert {request.command for request in scripted.seen} == {"GET"}
+
+
+def test_an_account_that_may_not_leave_a_mark_needs_replace(scripted, notes):
+    scripted.reply = lambda r: accepting(r) if r.command == "GET" or is_data(r) else (403, {}, "")
+    with pytest.raises(kgx.RemoteError, match=r"(?s)--replace.*is unchanged"):
+        notes.load_into(scripted.url)
+    notes.load_into(scripted.url, replace=True)
+    assert writes(scripted) == ["PUT"]
 
 
 def test_the_commands_agree_on_the_default_name_and_need_no_folder(run, store, graph):
@@ -75,7 +165,7 @@ def test_nothing_is_written_where_the_name_is_ignored(scripted, notes, content):
     scripted.reply = lambda request: (200, {}, content)
     with pytest.raises(kgx.RemoteError, match="is unchanged"):
         notes.load_into(scripted.url)
-    assert writes(scripted) == []
+    assert {request.command for request in scripted.seen} == {"GET"}
 
 
 def test_a_wrong_password_is_named_and_not_shown(run, virtuoso, notes, monkeypatch):
@@ -121,7 +211,9 @@ def test_a_redirect_is_not_followed(run, scripted, notes, command):
 
 def test_a_chunk_is_sent_again_until_it_is_taken(scripted, notes, small_chunks):
     faults = {"PUT": [503], "POST": [504, 429]}
-    scripted.reply = lambda r: (f.pop(), {}, "") if (f := faults.get(r.command)) else accepting(r)
+    scripted.reply = lambda r: (
+        (f.pop(), {}, "") if is_data(r) and (f := faults.get(r.command)) else accepting(r)
+    )
     notes.load_into(scripted.url)
     assert writes(scripted)[:5] == ["PUT", "PUT", "POST", "POST", "POST"]
     assert len({r.body for r in [r for r in scripted.seen if r.command == "POST"][:3]}) == 1
@@ -132,7 +224,9 @@ def test_a_chunk_is_sent_again_until_it_is_taken(scripted, notes, small_chunks):
     [("PUT", 504, ["PUT"]), ("POST", 403, ["PUT", "POST"]), ("POST", 503, ["PUT", *["POST"] * 3])],
 )
 def test_a_failure_says_the_graph_is_partial(scripted, notes, small_chunks, method, status, sent):
-    scripted.reply = lambda r: (status, {}, "") if r.command == method else accepting(r)
+    scripted.reply = lambda r: (
+        (status, {}, "") if is_data(r) and r.command == method else accepting(r)
+    )
     with pytest.raises(kgx.RemoteError, match=r"empty or partial .* load it again"):
         notes.load_into(scripted.url)
     assert writes(scripted) == sent
