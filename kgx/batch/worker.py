@@ -12,7 +12,7 @@ from kgx.errors import KgxError
 
 LIMITS = Limits()
 
-_LONG_TEXT = 10_000_000
+_LONG_TEXT = 5_000_000
 """Beyond this size, the limits grow with a file, unless it is a PDF."""
 _ATTEMPTS = {Ended: 3, Swollen: 2, Silent: 1}
 """A process may be killed from outside, or be swollen by earlier files. A hang is its file's."""
