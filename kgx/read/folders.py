@@ -21,20 +21,32 @@ def find(inputs: Iterable[str | Path]) -> list[Path]:
 
 
 def _walk(root: Path, seen: set[str]) -> Iterator[Path]:
-    pending = [root]
+    """A folder's listing says what each entry is, so that plain files cost no system call."""
+    pending = [(root, os.path.realpath(root), False)]
     while pending:
-        path = pending.pop()
-        real = os.path.realpath(path)
+        path, real, is_file = pending.pop()
         if real in seen:
             continue
         seen.add(real)
-        try:
-            names = sorted(os.listdir(path), reverse=True)  # noqa: PTH208
-        except OSError:
+        if is_file or (entries := _entries(path)) is None:
             yield path
-            continue
-        if RECORD not in names:
-            pending.extend(path / name for name in names if not _is_clutter(name))
+        elif all(name != RECORD for name, _ in entries):
+            prefix = real.rstrip(os.sep) + os.sep
+            for name, is_file in entries:
+                if not _is_clutter(name):
+                    child = path / name
+                    target = prefix + name if is_file else os.path.realpath(child)
+                    pending.append((child, target, is_file))
+
+
+def _entries(folder: Path) -> list[tuple[str, bool]] | None:
+    """Each name, the last first, with whether it is a plain file rather than a link or a folder."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = [(entry.name, entry.is_file(follow_symlinks=False)) for entry in listing]
+    except OSError:
+        return None
+    return sorted(entries, reverse=True)
 
 
 def _is_clutter(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from kgx.errors import InputError
+from kgx.read import limits
 from kgx.read.compose import Content, Kind, compose
 from kgx.read.flow import Flow
 from kgx.read.text import decode
@@ -36,7 +38,16 @@ _WEIGHT = re.compile(r"font-weight\s*:\s*(?:(bold|[6-9]00)|\w)", re.I)
 _STRAY = re.compile(r"<(?![!?]|/?[A-Za-z][\w:.-]*+(?:/?>|\s[^<>]*+>|\s+[\w:-]+\s*=))")
 # The parser drops what follows these, and browsers do not.
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.I)
+# The parser compares each attribute of a tag with all the others.
+_CROWDED = re.compile(
+    r"""<[A-Za-z][^\s<>]*+(?=\s)"""
+    r"""(?:\s*+[^\s<>=]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+)"""
+    f"{{{limits.ATTRIBUTES + 1}}}"
+)
 _LONGEST_CELL = 600
+_SAVE = "save the page again from a browser"
+_HEAD = 200_000
+"""A twentieth of this is searched for the encoding, in quadratic time at worst."""
 
 
 class _Context(NamedTuple):
@@ -49,12 +60,17 @@ class _Context(NamedTuple):
 def load(data: bytes, path: Path) -> Content:
     source = decode(data, path, declared_encoding(data, html=True))
     source = _PAGE_END.sub("", _STRAY.sub("&lt;", source.replace("\0", "")))
+    if len(source) > 2 * limits.ATTRIBUTES and (crowded := _CROWDED.search(source)):
+        line = source.count("\n", 0, crowded.start()) + 1
+        raise limits.exceeded(path, "a tag has", limits.ATTRIBUTES, "attributes", _SAVE, line)
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = etree.fromstring(source.encode(), parser) if source.strip() else None
-    if any(fault.level_name == "FATAL" for fault in parser.error_log):
-        raise InputError(path, "tags nested too deeply; save the page again from a browser")
+    for fault in parser.error_log:
+        if fault.level_name == "FATAL":
+            what = "tags nested too deeply:"
+            raise limits.exceeded(path, what, limits.HTML_DEPTH, "levels", _SAVE, fault.line)
     text, marks = compose(_flow(root).blocks if root is not None else ())
     if not text:
         raise InputError(path, "the page holds no text; save it again from a browser, as PDF")
@@ -64,7 +80,8 @@ def load(data: bytes, path: Path) -> Content:
 def declared_encoding(data: bytes, *, html: bool) -> str:
     """The encoding that a file names for itself. As in browsers, Latin-1 means Windows-1252."""
     try:
-        name = codecs.lookup(EncodingDetector.find_declared_encoding(data, html) or "ascii").name
+        declared = EncodingDetector.find_declared_encoding(data[:_HEAD], html)
+        name = codecs.lookup(declared or "ascii").name
     except (LookupError, ValueError):
         return "cp1252"
     return "cp1252" if name.startswith("utf") or name in ("ascii", "iso8859-1") else name
@@ -73,6 +90,7 @@ def declared_encoding(data: bytes, *, html: bool) -> str:
 def _flow(root: etree._Element) -> Flow:
     flow = Flow()
     stack = [_Context()]
+    rows: _Rows | None = None
     row = None
     attached = False
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -81,8 +99,9 @@ def _flow(root: etree._Element) -> Flow:
         if tag in _BLOCKS:
             flow.end_block(context.kind, context.level, keep=context.keep)
         if event == "start":
-            stack.append(context := _enter(element, tag, context))
-            if _is_unseen(element, tag):
+            style = element.get("style")
+            stack.append(context := _enter(tag, style, context))
+            if _is_unseen(element, tag, style):
                 walk.skip_subtree()
                 continue
             if tag == "br":
@@ -90,7 +109,8 @@ def _flow(root: etree._Element) -> Flow:
             elif tag == "table":
                 attached = False
             elif tag == "tr" and row is None:
-                if _holds_data(element):
+                rows = rows or _Rows(root)
+                if rows.holds_data(element):
                     row = element
                     flow.start_row()
                 else:
@@ -109,33 +129,54 @@ def _flow(root: etree._Element) -> Flow:
     return flow
 
 
-def _enter(element: etree._Element, tag: str, context: _Context) -> _Context:
+def _enter(tag: str, style: str | None, context: _Context) -> _Context:
     if tag in _HEADINGS:
         return context._replace(kind="heading", level=_HEADINGS[tag])
     if tag in _KINDS:
         return context._replace(kind=_KINDS[tag], level=0)
     if tag == "pre":
         return context._replace(keep=True)
-    if weight := _WEIGHT.search(element.get("style", "")):
+    if style and (weight := _WEIGHT.search(style)):
         return context._replace(bold=bool(weight[1]))
     return context._replace(bold=True) if tag in ("b", "strong") else context
 
 
-def _is_unseen(element: etree._Element, tag: str) -> bool:
+def _is_unseen(element: etree._Element, tag: str, style: str | None) -> bool:
     return (
         tag in _UNSEEN
         or element.get("hidden") is not None
-        or _HIDDEN.search(element.get("style", "")) is not None
+        or (style is not None and _HIDDEN.search(style) is not None)
     )
 
 
-def _holds_data(row: etree._Element) -> bool:
+class _Rows:
     """Newsletters lay whole pages out in tables; such a cell is read as ordinary blocks."""
-    if next(row.iterdescendants("table", "pre", *_HEADINGS), None) is not None:
-        return False
-    if len(row) == 1:
-        return next(row.iterdescendants("p", "div", "li", "b", "strong"), None) is None
-    return not any(len(cell) > 1 and sum(map(len, cell.itertext())) > _LONGEST_CELL for cell in row)
+
+    def __init__(self, root: etree._Element) -> None:
+        self._frames = _holders(root, "table", "pre", *_HEADINGS)
+        self._styled = _holders(root, "p", "div", "li", "b", "strong")
+
+    def holds_data(self, row: etree._Element) -> bool:
+        if row in self._frames:
+            return False
+        if len(row) == 1:
+            return row not in self._styled
+        return not any(len(cell) > 1 and _is_long(cell) for cell in row)
+
+
+def _holders(root: etree._Element, *tags: str) -> set[etree._Element]:
+    """The elements that hold one of `tags` at any depth, each visited once."""
+    found = set()
+    for element in root.iter(*tags):
+        parent = element.getparent()
+        while parent is not None and parent not in found:
+            found.add(parent)
+            parent = parent.getparent()
+    return found
+
+
+def _is_long(cell: etree._Element) -> bool:
+    return any(size > _LONGEST_CELL for size in accumulate(map(len, cell.itertext())))
 
 
 def _span(cell: etree._Element) -> int:

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from kgx.errors import InputError
 from kgx.model import Document
-from kgx.read.text import EMPTY, decode
+from kgx.read import limits
+from kgx.read.lines import lines
+from kgx.read.text import EMPTY
 
 _SHAPE = 'write one {"id": ..., "text": ...} object a line'
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -28,18 +31,24 @@ class _Number(str):
 _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, strict=False)
 
 
-def records(data: bytes, path: Path) -> Iterator[Document | InputError]:
-    content = decode(data, path)
-    if not content or content.isspace():
-        raise InputError(path, EMPTY)
-    # Not splitlines(): a JSON string may hold U+2028 or U+0085 unescaped.
-    for number, line in enumerate(content.split("\n"), 1):
+def records(file: BinaryIO, path: Path) -> Iterator[Document | InputError]:
+    empty = True
+    for found in lines(file, path):
+        if isinstance(found, InputError):
+            empty = False
+            yield found
         # Files joined end to end keep their BOMs.
-        if line := line.lstrip("\ufeff").rstrip():
+        elif line := found[1].lstrip("\ufeff").rstrip():
+            empty, number = False, found[0]
             try:
                 yield _document(line, path, number)
+            except RecursionError:
+                what = "JSON nested too deeply:"
+                yield limits.exceeded(path, what, limits.JSON_DEPTH, "levels", _SHAPE, number)
             except ValueError as error:
                 yield InputError(path, str(error), number)
+    if empty:
+        raise InputError(path, EMPTY)
 
 
 def _document(line: str, path: Path, number: int) -> Document:
@@ -47,8 +56,7 @@ def _document(line: str, path: Path, number: int) -> Document:
         record = _DECODER.decode(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON at column {error.colno}; {_SHAPE}") from error
-    except RecursionError as error:
-        raise ValueError(f"JSON nested too deeply; {_SHAPE}") from error
+    _check_depth(record)
     if not isinstance(record, dict):
         raise ValueError(f"not a JSON object; {_SHAPE}")
     name, text, date = record.get("id"), record.get("text"), record.get("date")
@@ -65,6 +73,22 @@ def _document(line: str, path: Path, number: int) -> Document:
         raise ValueError('"date" must be a string, such as "2024-05-31"')
     day = _whole(date) if date else None
     return LineDocument(_whole(name), _whole(text), str(path), day, line=number)
+
+
+def _check_depth(record: object) -> None:
+    """The decoder's own limit differs between versions of Python."""
+    level = [record]
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            value
+            for holder in level
+            if isinstance(holder, dict | list)
+            for value in (holder.values() if isinstance(holder, dict) else holder)
+            if type(value) in (dict, list)
+        ]
+        if not level:
+            return
+    raise RecursionError
 
 
 def _whole(text: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from kgx.errors import InputError
-from kgx.read import html
+from kgx.read import html, limits
 from kgx.read.compose import Content, Kind, compose
 from kgx.read.flow import Flow
 from kgx.read.text import EMPTY, decode
@@ -48,11 +48,14 @@ def _parse(source: str, path: Path) -> etree._Element:
         load_dtd=False,
         remove_comments=True,
         remove_pis=True,
+        huge_tree=True,  # or a paragraph of 10 MB is refused; entities stay bounded
     )
     try:
-        return etree.fromstring(source.encode(), parser)
+        root = etree.fromstring(source.encode(), parser)
     except etree.XMLSyntaxError as error:
         fault = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
+        if "Excessive depth" in fault:
+            raise _too_deep(path, error.lineno) from error
         if "amplification" in fault or "entity reference loop" in fault:
             cause = "its entities expand without bound; write their text in place"
         elif fault.startswith("Entity"):
@@ -60,6 +63,14 @@ def _parse(source: str, path: Path) -> etree._Element:
         else:
             cause = f"malformed XML: {fault}; correct it, or export the file again"
         raise InputError(path, cause, error.lineno) from error
+    if deepest := root.xpath("/*" * (limits.XML_DEPTH + 1)):
+        raise _too_deep(path, deepest[0].sourceline)
+    return root
+
+
+def _too_deep(path: Path, line: int | None) -> InputError:
+    what, remedy = "elements nested too deeply:", "export it flatter, or as text"
+    return limits.exceeded(path, what, limits.XML_DEPTH, "levels", remedy, line)
 
 
 def _standard_entity(match: re.Match[str]) -> str:
@@ -73,7 +84,7 @@ def _name(element: etree._Element) -> str:
 
 
 def _gather(element: etree._Element, flow: Flow, depth: int, kind: Kind | None, level: int) -> None:
-    """The parser refuses trees more than 256 deep, which bounds the recursion."""
+    """The limit on depth bounds the recursion."""
     mixed = _is_mixed(element)
     attached = False
     flow.write(element.text)

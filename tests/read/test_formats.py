@@ -31,6 +31,7 @@ def test_formats_are_told_by_extension() -> None:
         *((f"a.{kind}", b" \n", "empty") for kind in ("txt", "xml", "jsonl")),
         ("a.docx", b"PK", "cannot read .docx files; save it as text (.txt), PDF"),
         ("a.txt", b"%PDF-1.4", "rename it to .pdf"),
+        ("a.txt", b'{"source": "", "regions": [], "issue": 1, "mentions": []}', "records"),
         ("a.pdf", b"<html>404</html>", "not a PDF"),
         ("a.html", b"<p> </p><script>x</script>", "no text"),
         ("a.html", b"<!-- x -->", "no text"),

@@ -175,11 +175,10 @@ def test_a_title_along_the_edge_comes_before_the_body() -> None:
 
 
 def test_each_fault_has_its_cause() -> None:
-    locked, scan = draw(prose(50, 200, "A")), draw([])
+    locked, blank = draw(prose(50, 200, "A")), draw([]).output()
     locked.set_encryption(owner_password="a", user_password="b")
-    scan.rect(50, 50, 100, 100, "F")
     whole = draw(prose(50, 200, "A")).output()
-    for data, cause in (locked.output(), "encrypted"), (scan.output(), "OCR"), (whole[:99], "cut"):
+    for data, cause in (locked.output(), "encrypted"), (blank, "no text"), (whole[:99], "cut"):
         with pytest.raises(InputError, match=cause):
             load(bytes(data), PATH)
 

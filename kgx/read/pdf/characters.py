@@ -125,10 +125,17 @@ class Characters:
         style = self.style(index)
         if style.bold is None:
             style.bold = self._has_bold_font(index) or (
-                _get_mode(ctypes.c_void_p(_get_object(self._page, index)))
-                == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+                self._mode(index) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
             )
         return style.bold
+
+    def is_ocr_layer(self) -> bool:
+        """Whether the text is invisible, as when OCR has laid it over a scan."""
+        word = WORD.search(self.text, len(self.text) // 2)
+        return bool(word and self._mode(word.start()) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+    def _mode(self, index: int) -> int:
+        return int(_get_mode(ctypes.c_void_p(_get_object(self._page, index))))
 
     def _has_bold_font(self, index: int) -> bool:
         if not 0 < _get_font(self._page, index, *self._font_arguments) <= len(self._font):

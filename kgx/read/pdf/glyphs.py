@@ -26,7 +26,7 @@ def read_page(characters: Characters) -> Page:
     upright = max(range(4), key=lambda turn: length(frames[turn]))
     turned = [span for turn in range(4) if turn != upright for span in mend(frames[turn])]
     width, height = characters.extent(upright)
-    return Page(width, height, mend(frames[upright]), turned)
+    return Page(width, height, mend(frames[upright]), turned, characters.is_ocr_layer())
 
 
 def _spans(characters: Characters, line: str, start: int, turn: int, em: float) -> list[Span]:

@@ -1,11 +1,17 @@
-"""Find the upright strips of white that have text on both sides."""
+"""Find the upright strips of white that have text on both sides.
 
-from itertools import pairwise
-from typing import NamedTuple
+Each band is indexed once, so that a page of many columns costs no more than it has words.
+"""
+
+from bisect import bisect_right, insort
+from itertools import accumulate, pairwise
+from operator import itemgetter
+from typing import Final, NamedTuple
 
 from kgx.read.pdf.shapes import PARAGRAPH_GAP, Band, Interval, clearance, cover, is_sentence
 
-_NARROWEST = 5
+_NARROWEST: Final = 5
+_RIGHT: Final = itemgetter(1)
 
 
 class Gutter(NamedTuple):
@@ -17,39 +23,59 @@ class Gutter(NamedTuple):
 
 def gutters(bands: list[Band]) -> list[Gutter]:
     """The gutters that part the most text, at most one a band, from the top down."""
-    covers = [cover(band) for band in bands]
-    found: list[Gutter] = []
-    active: list[Gutter] = []
-    for i, stretches in enumerate(covers):
-        active = [gutter for gutter in active if gutter.end > i]
-        for (_, left), (right, _) in pairwise(stretches):
-            if right - left >= _NARROWEST and not any(left < g.x < right for g in active):
-                end, gap = _follow(covers, range(i + 1, len(covers)), (left, right))
-                start, gap = _follow(covers, range(i - 1, -1, -1), gap)
-                if right - left < 2 * bands[i][0].size and _is_lone(
-                    covers, i, i - start, i + 1 + end
-                ):
-                    continue
-                active.append(Gutter(i - start, i + 1 + end, sum(gap) / 2))
-                found.append(active[-1])
+    if not (found := _candidates(bands)):
+        return []
+    scales = _Scales(bands)
     chosen = []
     taken: set[int] = set()
-    for _, gutter in sorted((_weigh(gutter, bands) for gutter in found), reverse=True):
+    for _, gutter in sorted([scales.weigh(gutter) for gutter in found], reverse=True):
         if taken.isdisjoint(run := range(gutter.start, gutter.end)):
             taken.update(run)
             chosen.append(gutter)
     return sorted(chosen)
 
 
-def _is_lone(covers: list[list[Interval]], i: int, start: int, end: int) -> bool:
+def _candidates(bands: list[Band]) -> list[Gutter]:
+    covers = [cover(band) for band in bands]
+    found: list[Gutter] = []
+    active: list[float] = []
+    ending: dict[int, list[float]] = {}
+    for i, stretches in enumerate(covers):
+        for x in ending.pop(i, []):
+            del active[bisect_right(active, x) - 1]
+        for (_, left), (right, _) in pairwise(stretches):
+            if right - left < _NARROWEST:
+                continue
+            nearest = bisect_right(active, left)
+            if nearest < len(active) and active[nearest] < right:
+                continue
+            below, gap = _follow(covers, range(i + 1, len(covers)), (left, right))
+            above, gap = _follow(covers, range(i - 1, -1, -1), gap)
+            gutter = Gutter(i - above, i + 1 + below, (gap[0] + gap[1]) / 2)
+            if right - left >= 2 * bands[i][0].size or not _is_lone(covers, i, gutter):
+                found.append(gutter)
+                insort(active, gutter.x)
+                ending.setdefault(gutter.end, []).append(gutter.x)
+    return found
+
+
+def _is_lone(covers: list[list[Interval]], i: int, gutter: Gutter) -> bool:
     """A narrow gap in one line, with no other near it, is a wide space."""
-    return all(len(covers[j]) == 1 for j in range(max(start, i - 3), min(end, i + 4)) if j != i)
+    near = range(max(gutter.start, i - 3), min(gutter.end, i + 4))
+    return all(len(covers[j]) == 1 for j in near if j != i)
 
 
 def _follow(covers: list[list[Interval]], way: range, gap: Interval) -> tuple[int, Interval]:
     """How many bands a gap gets through, and what is left of it."""
     for count, i in enumerate(way):
-        edges = [gap[0], *(x for a, b in covers[i] if b > gap[0] and a < gap[1] for x in (a, b))]
+        stretches = covers[i]
+        j = bisect_right(stretches, gap[0], key=_RIGHT)
+        if j == len(stretches) or stretches[j][0] >= gap[1]:
+            continue
+        edges = [gap[0]]
+        while j < len(stretches) and stretches[j][0] < gap[1]:
+            edges += stretches[j]
+            j += 1
         edges.append(gap[1])
         left, right = max(zip(edges[::2], edges[1::2], strict=True), key=lambda g: g[1] - g[0])
         if right - left < _NARROWEST:
@@ -58,20 +84,32 @@ def _follow(covers: list[list[Interval]], way: range, gap: Interval) -> tuple[in
     return len(way), gap
 
 
-def _weigh(gutter: Gutter, bands: list[Band]) -> tuple[float, Gutter]:
-    """Score a gutter by the height over which it parts text, then by how evenly, and trim it."""
-    start, end, x = gutter
-    sides = [0, 0]
-    shared = []
-    for i in range(start, end):
-        for span in bands[i]:
-            sides[span.left > x] += len(span.text)
-        if len({span.left > x for span in bands[i]}) == 2:
-            shared.append(i)
-    if end < len(bands):
-        end = _tail(bands, shared[-1] + 1, end)
-    score = len(shared) + (end - start) / 2 + min(sides) / sum(sides)
-    return score, Gutter(start, end, x)
+class _Scales:
+    """How much text each band has on the two sides of any x."""
+
+    def __init__(self, bands: list[Band]) -> None:
+        self.bands = bands
+        places = [sorted([(span.left, len(span.text)) for span in band]) for band in bands]
+        self.lefts = [[left for left, _ in place] for place in places]
+        self.sums = [[0, *accumulate([size for _, size in place])] for place in places]
+        self.tails: dict[tuple[int, int], int] = {}
+
+    def weigh(self, gutter: Gutter) -> tuple[float, Gutter]:
+        """Score a gutter by the height over which it parts text, then by how evenly; trim it."""
+        start, end, x = gutter
+        before = total = shared = last = 0
+        for i in range(start, end):
+            count = bisect_right(self.lefts[i], x)
+            before += self.sums[i][count]
+            total += self.sums[i][-1]
+            if 0 < count < len(self.lefts[i]):
+                shared, last = shared + 1, i
+        if end < len(self.bands):
+            if (last, end) not in self.tails:
+                self.tails[last, end] = _tail(self.bands, last + 1, end)
+            end = self.tails[last, end]
+        score = shared + (end - start) / 2 + min(before, total - before) / total
+        return score, Gutter(start, end, x)
 
 
 def _tail(bands: list[Band], least: int, end: int) -> int:

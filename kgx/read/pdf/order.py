@@ -16,6 +16,7 @@ from kgx.read.pdf.shapes import (
     Span,
     bands,
     clearance,
+    cover,
     length,
     paragraphs,
     rows,
@@ -93,11 +94,11 @@ def _read_by_slices(strips: list[Band], x: float, page: Page, depth: int) -> lis
             return "table" if is_table(left, right) else "beside"
         return "left" if left else "right"
 
-    grid = [span for band in strips if len(band) > 1 for span in band]
+    starts = [left for left, _ in cover(_flat([band for band in strips if len(band) > 1]))]
     lines: list[Span] = []
     for name, pieces in groupby(paragraphs(strips), key=layout):
         if name == "table":
-            lines += table([_flat(piece) for piece in pieces], grid)
+            lines += table([_flat(piece) for piece in pieces], starts)
         elif name == "beside":
             for piece in pieces:
                 lines += _read_beside(*_sides(piece, x), page, depth)

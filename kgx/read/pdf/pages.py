@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from kgx.read.pdf.order import arrange, arrange_front, masthead_end
-from kgx.read.pdf.shapes import Band, Page, Span, rows, usual_size
+from kgx.read.pdf.shapes import Band, Page, Span, length, rows, usual_size
 from kgx.read.pdf.tables import join
 
 _ZONE = 0.14
 _DRIFT = 4
+_HEADER, _STAMP = 600, 150
 _NUMBER = re.compile(r"\d+")
 _FOLIO = re.compile(r"\W*\d{1,3}(?: ?/ ?\d{1,3})?\W*")
 
@@ -39,6 +40,12 @@ def lay_out(pages: list[Page]) -> list[Span]:
         lines += _margin_lines(head, body, met) + main[:at] + titles + main[at:] + labels
         lines += _margin_lines(foot, float("inf"), met)
     return lines
+
+
+def is_bare(page: Page) -> bool:
+    """Whether its text is no more than could be stamped on a scan: a header, a number, a mark."""
+    total = length(page.spans)
+    return not page.measured and total < _HEADER and total - length(_outer(page)) < _STAMP
 
 
 def _outer(page: Page) -> Band:

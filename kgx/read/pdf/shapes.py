@@ -36,6 +36,8 @@ class Page:
     spans: list[Span]
     turned: list[Span]
     """Lines at an angle to the rest, each placed in its own frame."""
+    measured: bool = False
+    """Whether OCR gave the text, so that its sizes are estimates."""
 
 
 Band = list[Span]

@@ -24,11 +24,10 @@ def is_aligned(spans: Band, others: Band) -> bool:
     return shared >= 0.8 * len(spans)
 
 
-def table(slices: list[Band], grid: Band) -> list[Span]:
-    """The rows of a table, from its slices between blank strips. `grid` shows its columns."""
+def table(slices: list[Band], starts: list[float]) -> list[Span]:
+    """The rows of a table, from its slices between blank strips. `starts` are its columns'."""
     if not slices:
         return []
-    starts = [left for left, _ in cover(grid)]
     found: list[Span] = []
     for spans in slices:
         lines = rows(spans)
@@ -65,10 +64,11 @@ def _row(cells: Band, starts: list[float]) -> Span:
     """Empty cells keep their tabs, so that a value stays under its column's title."""
     line = join(cells, cells[-1].right)
     if len(cells) > 1:
-        line.text, line.kind = "", "row"
+        parts: list[str] = []
         column = 0
         for cell in cells:
-            step = max(bisect_right(starts, cell.left) - 1 - column, 1 if line.text else 0)
-            line.text += "\t" * step + cell.text
+            step = max(bisect_right(starts, cell.left) - 1 - column, 1 if parts else 0)
+            parts.append("\t" * step + cell.text)
             column += step
+        line.text, line.kind = "".join(parts), "row"
     return line
