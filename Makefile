@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: benchmark demo test lint
 
 demo: .venv/.installed
 	$(BIN)/kgx build examples/bulletins --graph demo-graph
@@ -17,6 +17,13 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The compiled wheel is what users install, so it is what is timed.
+benchmark:
+	@test -d "$(BULLETINS)" || { echo "usage: make benchmark BULLETINS=FOLDER [OPTIONS=--help]"; exit 2; }
+	$(PYTHON) -m venv .venv-benchmark
+	.venv-benchmark/bin/pip install --quiet --disable-pip-version-check '.[benchmark]'
+	.venv-benchmark/bin/python benchmarks/run.py "$(BULLETINS)" $(OPTIONS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kgx needs Python 3.11 or later; name one with make PYTHON=...")'

@@ -1,6 +1,6 @@
 """Make a large corpus from real bulletins, by varying their dates, regions, figures and passages.
 
-    python -m benchmarks.corpus BULLETINS FOLDER 60000
+    python benchmarks/corpus.py BULLETINS FOLDER 60000
 
 The result is only fit for timing: what it says never happened.
 """

@@ -19,6 +19,11 @@ BULLETINS = {
     "f": ("Alsace", "2 juillet 2015", "Pomme de terre", "Doryphores", "Des larves sont observées."),
 }
 
+ROWS = """SELECT ?d ?source ?region ?r ?status ?quote {
+  ?d a kgx:Document ; rdfs:label ?source OPTIONAL { ?d dct:spatial ?region }
+  OPTIONAL { ?r prov:wasDerivedFrom ?d ; kgx:status ?status ; kgx:evidence/oa:exact ?quote }
+} ORDER BY ?d ?region ?r"""
+
 TINY_PROFILE = """
 name = "tiny"
 
@@ -39,6 +44,10 @@ default-status = "present"
 def pytest_addoption(parser):
     about = "compare the triple stores on this graph folder, instead of on the examples"
     parser.addoption("--compare-graph", metavar="DIR", help=about)
+    about = "the number of commands to kill of each of the five kinds"
+    parser.addoption("--kills", metavar="N", type=int, default=1, help=about)
+    about = "kill builds of the files of this folder, instead of the examples"
+    parser.addoption("--bulletins", metavar="DIR", help=about)
 
 
 @pytest.fixture(scope="session")
@@ -106,12 +115,19 @@ def write_lines():
 
 @pytest.fixture
 def triples(tmp_path):
-    """The set of triples in a graph folder or an RDF file."""
+    """The set of triples in an RDF file, or in a graph folder, whose three forms must agree."""
 
     def read(path):
-        if path.is_dir():
-            kgx.Graph(path).export(path := tmp_path / "triples.nt")
-        return {quad.triple for quad in parse(path=path)}
+        if not path.is_dir():
+            return {quad.triple for quad in parse(path=path)}
+        graph = kgx.Graph(path)
+        graph.export(tmp_path / "triples.nt")
+        exported = read(tmp_path / "triples.nt")
+        assert {quad.triple for quad in graph._index.triples} == exported
+        assert graph.status().triples == len(exported)
+        _, rows = graph._index.columns.ask(ROWS, graph._prefixes)
+        assert rows == graph.query(f"{ROWS} OFFSET 0").rows  # Only Oxigraph takes an offset.
+        return exported
 
     return read
 

@@ -21,8 +21,9 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def many(inputs, write_lines):
+def many(inputs, write_lines, monkeypatch):
     """Enough documents to start other processes, with faults among them."""
+    monkeypatch.setattr("kgx.batch.LITTLE_WORK", 0)
     for number in range(30):
         (inputs / f"{number}.txt").write_text(f"Wheat\n\nAn aphid in field {number % 25}.")
     lines = [{"id": number, "text": f"Barley\n\nA slug in field {number}."} for number in range(60)]

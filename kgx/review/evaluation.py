@@ -77,7 +77,7 @@ def sweep(
 def with_window(profile: Profile, window: Window, types: Iterable[str] | None = None) -> Profile:
     """The profile with only these relation types, by default all, each found by a window.
 
-    It shares the profile's lexicon, and holds in this process only: extract with `jobs=1`.
+    It shares the profile's lexicon.
     """
     kinds = profile.settings.relations
     chosen = set(kinds if types is None else types)

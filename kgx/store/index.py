@@ -1,5 +1,6 @@
 """Derive the next index from the record, and publish it."""
 
+import os
 import shutil
 import traceback
 from collections.abc import Iterable, Mapping
@@ -15,7 +16,6 @@ from pyoxigraph import RdfFormat, Store, parse, serialize
 from kgx.columns.rows import name_cells
 from kgx.columns.writer import Writer
 from kgx.errors import GraphError
-from kgx.files import replacing
 from kgx.profile import Profile
 from kgx.rdf.dataset import dataset_iri, description
 from kgx.rdf.mapping import Node, document_iri, names, turtle
@@ -148,7 +148,9 @@ class _Index:
 
     def _write_turtle(self, about: bytes) -> None:
         """The record's frames go in as they are."""
-        with replacing(self.path / TURTLE) as file:
+        with (self.path / TURTLE).open("wb") as file:
             file.write(zstandard.compress(about + self._ontology_turtle()))
             file.writelines(self._record.packed("turtle", key) for key in self.documents)
             file.write(zstandard.compress(turtle(self.documents.values()).encode()))
+            file.flush()
+            os.fsync(file.fileno())

@@ -5,6 +5,7 @@ import pytest
 
 import kgx
 from kgx.store.build import BuildReport
+from kgx.store.record import Record
 
 FACTS = """SELECT ?id ?pest { ?d dct:identifier ?id
   OPTIONAL { ?r prov:wasDerivedFrom ?d ; :agent/rdfs:label ?pest } } ORDER BY ?id ?pest"""
@@ -91,7 +92,8 @@ def test_a_deleted_or_newly_unreadable_file_keeps_its_document(build, inputs, fo
     (inputs / "a.txt").write_text("")
     (inputs / "b.txt").unlink()
     for _ in range(2):
-        (fault,) = build().failed
+        (fault,) = (report := build()).failed
+        assert report.missing == [inputs / "b.txt"]
         assert str(fault).startswith(f"{inputs / 'a.txt'}: the file is empty")
         assert facts(folder) == BOTH
 
@@ -155,16 +157,22 @@ def test_progress_counts_documents(build, inputs, write_lines):
     assert calls == [(1, 3), (2, 3), (3, 3)]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_any_edits_and_builds_give_the_triples_of_a_fresh_build(
-    seed, build, inputs, folder, tiny, tmp_path, triples, write_lines
+@pytest.mark.parametrize("seed", range(8))
+def test_any_edits_builds_and_removals_give_the_triples_of_a_fresh_build(
+    seed, build, inputs, folder, tiny, tmp_path, triples, write_lines, monkeypatch
 ):
-    """Deleting a file is not an edit: it leaves its document in the graph."""
     chance = random.Random(seed)
     texts = [APHID, SLUG, "Barley\n\nA greenfly. A slug.", "Nothing.", "Cereal\n\nA snail."]
+    monkeypatch.setattr("kgx.store.index._MOST_PATCHED", chance.choice([0.5, 100, 100]))
+    (inputs / "kept.md").write_text("So that there is always something to build.")
 
     def name():
         return inputs / f"{chance.choice('abcdef')}.txt"
+
+    def existing():
+        if not any(inputs.glob("*.txt")):
+            write()
+        return chance.choice(sorted(inputs.glob("*.txt")))
 
     def write():
         name().write_text(chance.choice(texts))
@@ -174,12 +182,25 @@ def test_any_edits_and_builds_give_the_triples_of_a_fresh_build(
         write_lines(inputs / "many.jsonl", *lines)
 
     def copy():
-        name().write_bytes(chance.choice(sorted(inputs.glob("*.txt"))).read_bytes())
+        content = existing().read_bytes()
+        name().write_bytes(content)
 
     def rename():
+        existing().replace(name())
+
+    def delete():
+        existing().unlink()
+
+    def remove():
+        kgx.build(path := existing(), folder)
+        if chance.random() < 0.7:
+            path.unlink()
+        kgx.remove(path, folder)
+
+    def remove_a_line():
+        write_lines(inputs / "many.jsonl", *({"id": n, "text": texts[n]} for n in range(3)))
         build()
-        chance.choice(sorted(inputs.glob("*.txt"))).replace(name())
-        build()
+        kgx.remove("many.jsonl#1", folder)
 
     def edit_dictionary():
         (tiny / "pests.txt").write_text(f"aphid:L:greenfly:\n{chance.choice(['slug', 'snail'])}:L:")
@@ -187,12 +208,39 @@ def test_any_edits_and_builds_give_the_triples_of_a_fresh_build(
     def build_one_file():
         kgx.build(chance.choice(sorted(inputs.iterdir())), folder)
 
-    edits = [write, write, write_many, copy, rename, edit_dictionary, build_one_file, build]
-    for edit in chance.choices(edits, k=16):
+    edits = [write, write, write_many, copy, rename, delete, edit_dictionary]
+    for edit in chance.choices([*edits, remove, remove_a_line, build_one_file, build, build], k=16):
         edit()
-    build()
+    if build().missing:
+        kgx.remove(graph=folder, missing=True)
     kgx.build(inputs, tmp_path / "fresh", profile=tiny)
     assert triples(folder) == triples(tmp_path / "fresh")
+
+
+def test_a_dictionary_edit_reports_the_facts_gained_and_lost(build, inputs, tiny):
+    (inputs / "c.txt").write_text("Barley\n\nA slug, and a snail.")
+    assert build() == BuildReport(added=1, unchanged=2)
+    (tiny / "pests.txt").write_text("aphid:L:\nmollusc:L:slug:\nsnail:L:\n")
+    (inputs / "d.txt").write_text("Wheat\n\nA snail, in a document that is new.")
+    report = build()
+    assert list(report.gained.items()) == [
+        ("crop-pest: barley / mollusc (status present)", 2),
+        ("crop-pest: barley / snail (status present)", 1),
+    ]
+    assert report.lost == {"crop-pest: barley / slug (status present)": 2}
+    report = build(base="https://example.org/")
+    assert (report.refreshed, report.gained, report.lost) == (4, {}, {})
+
+
+def test_only_the_new_lines_of_a_file_are_extracted(build, inputs, write_lines, monkeypatch):
+    lines = [{"id": n, "text": f"{SLUG} {n}"} for n in range(4)]
+    write_lines(inputs / "many.jsonl", *lines[:3])
+    build()
+    write_lines(inputs / "many.jsonl", *lines)
+    stored, put = [], Record.put
+    monkeypatch.setattr(Record, "put", lambda r, e, f: stored.append(e.id) or put(r, e, f))
+    assert build() == BuildReport(added=1, unchanged=5)
+    assert stored == ["3"]
 
 
 def test_replacing_a_bulletin_leaves_no_phrase_or_quote_behind(profile, tmp_path, triples):

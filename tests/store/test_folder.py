@@ -49,6 +49,31 @@ def test_a_foreign_folder_or_file_is_refused_and_left_alone(inputs, tiny, name):
     assert sorted(path.name for path in inputs.iterdir()) == ["a.txt", "b.txt"]
 
 
+def test_the_database_of_another_program_is_left_alone(inputs, tiny, tmp_path):
+    (tmp_path / "theirs" / "index-1").mkdir(parents=True)
+    with closing(sqlite3.connect(tmp_path / "theirs" / "kgx.sqlite")) as database:
+        database.execute("CREATE TABLE theirs (x)")
+    before = (tmp_path / "theirs" / "kgx.sqlite").read_bytes()
+    with pytest.raises(kgx.GraphError, match="not the record of a kgx graph"):
+        kgx.build(inputs, tmp_path / "theirs", profile=tiny)
+    assert sorted(path.name for path in (tmp_path / "theirs").iterdir()) == [
+        "index-1",
+        "kgx.sqlite",
+    ]
+    assert (tmp_path / "theirs" / "kgx.sqlite").read_bytes() == before
+
+
+def test_a_build_deletes_only_what_it_wrote(folder, inputs):
+    (folder / "index-notes").mkdir()
+    kgx.remove("a", folder)
+    assert sorted(path.name for path in folder.glob("index-*")) == ["index-2", "index-notes"]
+
+
+def test_a_path_that_duckdb_cannot_write_to_is_refused_at_once(inputs, tiny, tmp_path):
+    with pytest.raises(kgx.GraphError, match=r'cannot hold "\?"'):
+        kgx.build(inputs, tmp_path / "why?", profile=tiny)
+
+
 def test_reading_creates_nothing(tmp_path):
     with pytest.raises(kgx.GraphError, match="no graph here; run kgx build"):
         kgx.Graph(tmp_path / "none")
