@@ -11,8 +11,9 @@ from kgx.read import limits
 from kgx.read.compose import Content, compose
 from kgx.read.pdf.characters import Characters
 from kgx.read.pdf.glyphs import read_page
-from kgx.read.pdf.pages import is_bare, lay_out
+from kgx.read.pdf.pages import lay_out
 from kgx.read.pdf.paragraphs import blocks
+from kgx.read.pdf.scans import find_scans
 from kgx.read.pdf.shapes import Page
 from kgx.read.pdf.sizes import settle
 from kgx.read.pdf.streams import check_streams
@@ -36,10 +37,10 @@ def _pages(data: bytes, path: Path, language: str) -> list[Page]:
     try:
         with pypdfium2.PdfDocument(data) as pdf:
             pages = _text_pages(pdf, path)
-            if bare := [number for number, page in enumerate(pages) if is_bare(page)]:
-                from kgx.read.pdf.scans import read_scans
+            if scans := find_scans(pdf, pages, path):
+                from kgx.read.pdf.ocr import read_scans
 
-                read_scans(pdf, pages, bare, path, language)
+                read_scans(pdf, pages, scans, path, language)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             cause = "the PDF is encrypted; save a copy without its password"

@@ -40,7 +40,9 @@ _is_generated: Final = _bare(pdfium.FPDFText_IsGenerated)
 class Style:
     """What the characters of one text object share. `turn` is in quarter turns."""
 
-    def __init__(self, size: float, turn: int) -> None:
+    def __init__(self, index: int, size: float, turn: int) -> None:
+        self.index = index
+        """Of one of them."""
         self.size = size
         self.turn = turn
         self.bold: bool | None = None
@@ -88,14 +90,26 @@ class Characters:
     def words(self, line: str, start: int, turn: int) -> list[Word]:
         """The words of a line that begins at index `start`."""
         words = []
-        for match in WORD.finditer(line):
-            text = match[0]
-            first = start + match.start()
+        page, floats, to_floats = self._page, self._floats, self._to_floats
+        x0, y1 = self.x0, self.y1
+        first = start
+        for text in WORD.findall(line) if "\0" in line else line.split():
+            first = start + line.find(text, first - start)
             last = first + len(text) - 1
-            left, right, y = self.place(first, turn)
-            if last > first and (end := self.place(last, turn)[1]) > right:
-                right = end
+            if turn:
+                left, right, y = self.place(first, turn)
+                right = max(right, self.place(last, turn)[1])
+            else:
+                # As `place`, written out: most of the calls to PDFium are these two.
+                _get_box(page, first, to_floats)
+                left, top, right, bottom = _FOUR_FLOATS(floats)
+                if last > first:
+                    _get_box(page, last, to_floats)
+                    if (end := floats[2]) > right:
+                        right = end
+                left, right, y = left - x0, right - x0, y1 - (top + bottom) / 2
             words.append(Word(text, first, last, left, right, y))
+            first = last + 1
         return words
 
     def baseline(self, index: int, turn: int) -> float:
@@ -115,17 +129,17 @@ class Characters:
             scale = abs(a * d - b * c) / (math.hypot(a, b) or 1)
             size = abs(_get_size(self._page, index)) * scale
             style = self._styles[address] = Style(
+                index,
                 max(1.0, round(size * 2) / 2) if math.isfinite(size) else 1.0,
                 0 if b == 0 and a > 0 else round(math.atan2(b, a) / (math.pi / 2)) % 4,
             )
         return style
 
-    def is_bold(self, index: int) -> bool:
+    def is_bold(self, style: Style) -> bool:
         """PDFium's font weight is guessed from stem widths, and often says 700 of regular type."""
-        style = self.style(index)
         if style.bold is None:
-            style.bold = self._has_bold_font(index) or (
-                self._mode(index) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+            style.bold = self._has_bold_font(style.index) or (
+                self._mode(style.index) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
             )
         return style.bold
 

@@ -53,7 +53,9 @@ def _span(characters: Characters, words: list[Word], turn: int) -> Span:
     middle = words[len(words) // 2].first
     if not first < middle < last:
         middle = first
-    size, final = characters.style(first).size, characters.style(last).size
+    opening = characters.style(first)
+    closing = characters.style(last) if last > first else opening
+    size, final = opening.size, closing.size
     if size != final:
         # Small capitals are as prominent as their initial; a label is not as its whole line.
         if letters and letters[0].isupper():
@@ -63,7 +65,8 @@ def _span(characters: Characters, words: list[Word], turn: int) -> Span:
     if len(words) > 1 and end - start < _LONGEST_TITLE:
         words = _rejoin(characters, words, turn, size)
     base = characters.baseline(first, turn)
-    bold = characters.is_bold(first) and characters.is_bold(middle) and characters.is_bold(last)
+    bold = characters.is_bold(opening) and characters.is_bold(closing)
+    bold = bold and characters.is_bold(characters.style(middle))
     return Span(spell(words, size), words[0].left, words[-1].right, base, size, bold)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from kgx.read.pdf.order import arrange, arrange_front, masthead_end
 from kgx.read.pdf.shapes import Band, Page, Span, length, rows, usual_size
@@ -60,7 +61,12 @@ def _numbered(pages: list[Page]) -> set[str]:
 
 
 def _key(span: Span) -> str:
-    return _NUMBER.sub("#", span.text.replace(" ", ""))
+    return _without_numbers(span.text)
+
+
+@lru_cache(maxsize=1024)
+def _without_numbers(text: str) -> str:
+    return _NUMBER.sub("#", text.replace(" ", ""))
 
 
 def _running(pages: list[Page]) -> Callable[[Span], bool]:

@@ -1,12 +1,14 @@
 """Text with a place on the page. Lengths are in points, and y grows downwards."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from kgx.read.compose import Kind
 
 PARAGRAPH_GAP = 0.8
+_BASE, _LEFT, _ENDS = attrgetter("base"), attrgetter("left"), attrgetter("left", "right")
 
 
 @dataclass(slots=True)
@@ -60,20 +62,20 @@ def rows(spans: Iterable[Span]) -> list[Band]:
     """Group by baseline, from the top down and from left to right."""
     found: list[Band] = []
     anchor = None
-    for span in sorted(spans, key=lambda span: span.base):
+    for span in sorted(spans, key=_BASE):
         if anchor is None or span.base - anchor.base > 0.4 * min(span.size, 1.5 * anchor.size):
             found.append([])
             anchor = span
         elif span.size > anchor.size:
             anchor = span
         found[-1].append(span)
-    return [sorted(row, key=lambda span: span.left) for row in found]
+    return [sorted(row, key=_LEFT) if len(row) > 1 else row for row in found]
 
 
 def cover(spans: Iterable[Span]) -> list[Interval]:
     """The stretches of the x axis that hold text."""
     found: list[Interval] = []
-    for left, right in sorted((span.left, span.right) for span in spans):
+    for left, right in sorted(map(_ENDS, spans)):
         if found and left - found[-1][1] < 3:
             found[-1] = (found[-1][0], max(right, found[-1][1]))
         else:
@@ -105,11 +107,11 @@ def is_sentence(span: Span) -> bool:
 
 def usual_size(spans: Iterable[Span]) -> float:
     """The size in which most of the characters are set."""
-    sizes: Counter[float] = Counter()
+    sizes: defaultdict[float, int] = defaultdict(int)
     for span in spans:
         sizes[span.size] += len(span.text)
     return max(sizes, key=sizes.__getitem__, default=1)
 
 
 def length(spans: Iterable[Span]) -> int:
-    return sum(len(span.text) for span in spans)
+    return sum([len(span.text) for span in spans])

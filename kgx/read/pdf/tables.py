@@ -7,6 +7,9 @@ from kgx.read.pdf.shapes import Band, Span, cover, rows, usual_size
 
 def join(row: Band, edge: float) -> Span:
     """One line from the spans of a baseline, in a column that ends at `edge`."""
+    if len(row) == 1:
+        s = row[0]
+        return Span(s.text, s.left, s.right, s.base, s.size, s.bold, None, edge - s.right)
     longest = max(row, key=lambda span: len(span.text))
     text = " ".join(span.text for span in row)
     bold = all(span.bold for span in row)

@@ -2,26 +2,29 @@
 
 import re
 from itertools import groupby, pairwise
-
-from msgspec import Struct
+from typing import Final
 
 from kgx.read.pdf.shapes import Span, rows
 
 _BULLET = re.compile(r"[^\w\s%]|o|\d{1,2}[.)]|[^\0-\u024f]")
-_UNPRINTABLE = re.compile("[\0-\x1f\ud800-\udfff\ufffe]")
+_UNPRINTABLE = re.compile(r"[\0-\x1f\ud800-\udfff\ufffe]")
 # In ems: the narrowest gutter, and the widest gap in a justified line or after a bullet.
-_GUTTER = 0.8
-_STRETCH = 2.5
+_GUTTER: Final = 0.8
+_STRETCH: Final = 2.5
 
 
-class Word(Struct, gc=False):
-    text: str
-    first: int
-    last: int
-    """The indexes of its first and last characters."""
-    left: float
-    right: float
-    y: float
+class Word:
+    """`first` and `last` are the indexes of its characters. A plain class compiles best."""
+
+    def __init__(
+        self, text: str, first: int, last: int, left: float, right: float, y: float
+    ) -> None:
+        self.text = text
+        self.first = first
+        self.last = last
+        self.left = left
+        self.right = right
+        self.y = y
 
 
 def is_bullet(text: str) -> bool:
@@ -63,13 +66,13 @@ def _widest_space(words: list[Word], em: float) -> float:
 
 def spell(words: list[Word], em: float) -> str:
     texts = [word.text for word in words]
-    if list(map(len, texts)).count(1) >= 3:
+    if len(texts) > 2 and [len(text) for text in texts].count(1) >= 3:
         texts = [
             _close_up(list(run), em) if short else " ".join(word.text for word in run)
             for short, run in groupby(words, key=lambda word: len(word.text) <= 2)
         ]
     text = " ".join(texts)
-    if _UNPRINTABLE.search(text):
+    if not text.isprintable() and _UNPRINTABLE.search(text):
         text = text.replace("\ufffe", "-").replace("\x02", "-").replace("\0", "")
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = _UNPRINTABLE.sub("", text).strip()
@@ -92,6 +95,8 @@ def _close_up(run: list[Word], em: float) -> str:
 
 def mend(spans: list[Span]) -> list[Span]:
     """Join neighbours on a baseline, whatever the order in which they were drawn."""
+    if not spans:
+        return []
     mended = []
     for first, *others in rows(spans):
         mended.append(first)
