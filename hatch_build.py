@@ -16,10 +16,12 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
-    "lexicon": "automaton names network tokens",
+    "model": "mention",
+    "lexicon": "automaton dictionary gazetteer language lexicon names network pieces rows shapes "
+    "tokens vocabulary",
     "profile": "avoid usual",
-    "relate": "context findings precision status structure subjects",
-    "structure": "headings passages places sections",
+    "relate": "context findings precision status structure subjects tables",
+    "structure": "header headings outline passages places sections",
 }
 
 
@@ -35,7 +37,7 @@ class Compile(BuildHookInterface):
         done = subprocess.run(
             [sys.executable, "-m", "mypyc", *options, *modules],
             cwd=scratch,
-            env=os.environ | {"MYPYC_DEBUG_LEVEL": "0", "MYPYC_OPT_LEVEL": "1"},
+            env=os.environ | {"MYPYC_DEBUG_LEVEL": "0", "MYPYC_OPT_LEVEL": "2"},
             capture_output=True,
             text=True,
         )

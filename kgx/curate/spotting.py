@@ -7,11 +7,12 @@ from itertools import pairwise
 from operator import ne
 from typing import NamedTuple
 
-from kgx.lexicon import tokens as shape
+from kgx.lexicon import shapes as shape
 from kgx.lexicon.dictionary import Key
 from kgx.lexicon.language import lower, words
 from kgx.lexicon.names import LATIN
 from kgx.lexicon.tokens import Tokens
+from kgx.lexicon.vocabulary import OTHER_WORD
 from kgx.model import Concept, Extraction, Mention
 from kgx.profile import Profile
 from kgx.structure import Outline, segment
@@ -159,11 +160,11 @@ class Spotter:
         if not linked and (tokens.shapes[last] == shape.CAPITAL or word.title() in self._genera):
             return False
         # A word that only the grammars know is a cue.
-        return tokens.symbols[last] == shape.OTHER_WORD or self._language.stem(word) in self._words
+        return tokens.symbols[last] == OTHER_WORD or self._language.stem(word) in self._words
 
     def _misspellings(self, tokens: Tokens, covering: dict[int, Mention]) -> Iterator[Sighting]:
         """Words that would be a known name, but for one letter."""
-        for at in (found.start() for found in re.finditer(shape.OTHER_WORD, tokens.symbols)):
+        for at in (found.start() for found in re.finditer(OTHER_WORD, tokens.symbols)):
             if at >= tokens.count or at in covering:
                 continue
             word = self._language.stem(tokens.quote(at, at + 1))

@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from kgx.errors import InputError, ProfileError
+from kgx.lexicon.language import Key as Key
 from kgx.lexicon.language import Language, lower, unaccented, words
 from kgx.lexicon.rows import MARKS, Row, has_mark, has_marks, read_rows
 from kgx.model import Concept
 from kgx.read.text import EMPTY, read_text
 
-Key = tuple[str, ...]
-
-_TAGGED = re.compile(r"([^@]*[^@ ]) ?@ ?([a-z]{2,3}(?:-[a-z0-9]{2,8})?)", re.IGNORECASE | re.ASCII)
+_TAGGED: Final = re.compile(
+    r"([^@]*[^@ ]) ?@ ?([a-z]{2,3}(?:-[a-z0-9]{2,8})?)", re.IGNORECASE | re.ASCII
+)
 
 
 class Name(NamedTuple):
@@ -54,11 +53,11 @@ def _name(cell: str, own: str) -> Name:
     return Name(tagged[1], tagged[2].lower()) if tagged else Name(cell, own)
 
 
-@dataclass
 class _Entry:
-    row: Row
-    group: bool = False
-    variants: list[Name] = field(default_factory=list)
+    def __init__(self, row: Row) -> None:
+        self.row = row
+        self.group = False
+        self.variants: list[Name] = []
 
 
 class Dictionary:
@@ -67,6 +66,7 @@ class Dictionary:
     def __init__(self, kind: str, concepts: Iterable[Concept]) -> None:
         self.type = kind
         self.concepts = {concept.label: concept for concept in concepts}
+        self._members: dict[str, frozenset[str]] = {}
 
     @classmethod
     def from_files(
@@ -96,13 +96,13 @@ class Dictionary:
             raise ProfileError(faults)
         return cls(kind, concepts)
 
-    @cached_property
+    @property
     def members(self) -> dict[str, frozenset[str]]:
         """For each label, itself and all that is narrower. Narrower labels come first."""
-        members: dict[str, frozenset[str]] = {}
-        children = {label: concept.children for label, concept in self.concepts.items()}
-        for label in TopologicalSorter(children).static_order():
-            members[label] = frozenset([label]).union(*(members[c] for c in children[label]))
+        if not (members := self._members):
+            children = {label: concept.children for label, concept in self.concepts.items()}
+            for label in TopologicalSorter(children).static_order():
+                members[label] = frozenset([label]).union(*[members[c] for c in children[label]])
         return members
 
 

@@ -6,47 +6,48 @@ stay as sorted lines, searched only where a cue, an area's code or a compound na
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple, final
 
 from kgx.errors import InputError, ProfileError, unknown
-from kgx.lexicon import tokens as shape
+from kgx.lexicon import shapes as shape
 from kgx.lexicon.language import Language, lower, unaccented, words
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
 from kgx.read.text import read_text
 
-_CAPITALS = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.UPPER_LINK + shape.INITIAL
-_NOUNS = shape.CAPITAL + shape.UPPER
-_LINKS = shape.LINK + shape.CAPITAL_LINK + shape.UPPER_LINK
-_JOINING = _LINKS + shape.COMMA + shape.LOWER
-_AS_CAPITAL = bytes.maketrans(_CAPITALS.encode(), b"A" * len(_CAPITALS))
-_LONGEST_NAME = 9
-_LONG_COMPOUND = 3
-_REMEMBERED = 50_000
+_NOUNS: Final = shape.CAPITAL + shape.UPPER
+_JOINING: Final = shape.LINKS + shape.COMMA + shape.LOWER
+_AS_CAPITAL: Final = bytes.maketrans(shape.CAPITALS.encode(), b"A" * len(shape.CAPITALS))
+_LONGEST_NAME: Final = 9
+_LONG_COMPOUND: Final = 3
+_REMEMBERED: Final = 50_000
 
-_CODE = r"([0-9][0-9A-Z]{1,2})(?![\w%°/]|[.,-][0-9]| %)"
-_CODE_AFTER = re.compile(rf"\s{{0,3}}(?:(\()|[-–]) ?{_CODE}(?(1) ?[),;-]|(?! [a-z]{{3}}))").match
+_CODE: Final = r"([0-9][0-9A-Z]{1,2})(?![\w%°/]|[.,-][0-9]| %)"
+_CODE_AFTER: Final = re.compile(
+    rf"\s{{0,3}}(?:(\()|[-–]) ?{_CODE}(?(1) ?[),;-]|(?! [a-z]{{3}}))"
+).match
 # Each of these starts with a literal, which makes it fast to search.
-_COMPOUND = re.compile(
+_COMPOUND: Final = re.compile(
     rf"-(?<=[^\W\d]-)(?:{_CODE}|(?:[a-zà-ÿ]{{1,7}}[-'’]){{0,3}}[A-ZÀ-Þ][A-Za-zÀ-ÿ-]*+)"
 )
 # Over the shapes of a text, with A for any capital.
-_SIGN_AND_NUMBER = re.compile(r"\((?<=A.)0"), re.compile(r"-(?<=A.)0")
-_AFTER_WORD = re.compile(r"A(?<=[alA:]A)")
-_NAME_BACKWARDS = re.compile(r"A(?:[al.]?l?A)*+").match
-_HYPHENATED = re.compile(r"[-\u2010\u2011][^\W\d]").match
-_JOINED = re.compile(r"[^\W\d][-\u2010\u2011]").match
-_POSTCODE = re.compile(r"[0-9]{2} ?[0-9]{3}\W{1,3}\Z").search
+_SIGN_AND_NUMBER: Final = re.compile(r"\((?<=A.)0"), re.compile(r"-(?<=A.)0")
+_NAME_BACKWARDS: Final = re.compile(r"A(?:[al.]?l?A)*+").match
+_HYPHENATED: Final = re.compile(r"[-\u2010\u2011][^\W\d]").match
+_JOINED: Final = re.compile(r"[^\W\d][-\u2010\u2011]").match
+_POSTCODE: Final = re.compile(r"[0-9]{2} ?[0-9]{3}\W{1,3}\Z").search
 
-_SETTINGS = {
+_SETTINGS: Final = {
     "@kind": "a kind, then an IRI that holds {code}",
     "@short": "an abbreviation, then the word in full",
     "@ordinary": "a name, then any phrases that may introduce it",
 }
-_COLUMNS = "expected key, name, code, kind and area, or for an area an empty cell and its region"
+_COLUMNS: Final = (
+    "expected key, name, code, kind and area, or for an area an empty cell and its region"
+)
 
 
 @lru_cache(_REMEMBERED)
@@ -72,17 +73,18 @@ class _Place(NamedTuple):
     values: tuple[tuple[str, str], ...]
 
 
-class _Name(NamedTuple):
+@final
+class _Name:
     """A listed name in a text, with its tokens, its characters and the places that bear it."""
 
-    key: str
-    first: int
-    stop: int
-    start: int
-    end: int
-    places: tuple[_Place, ...]
+    def __init__(
+        self, key: str, places: tuple[_Place, ...], tokens: Tokens, first: int, stop: int
+    ) -> None:
+        self.key, self.places, self.first, self.stop = key, places, first, stop
+        self.start, self.end = tokens.span(first, stop)
 
 
+@final
 class Gazetteer:
     """Finds the places listed in tab-separated files. docs/places.md gives format and rules."""
 
@@ -101,7 +103,6 @@ class Gazetteer:
         if faults:
             raise ProfileError(faults)
         self._rows.sort()
-        self._opens = lru_cache(_REMEMBERED)(self._opens_name)
 
     def _load(self, path: Path) -> Iterator[InputError]:
         try:
@@ -116,7 +117,7 @@ class Gazetteer:
         for number, line in enumerate(lines, 1):
             cells = line.split("\t", 3)
             if (keyless := line[:1] in "#@\t ") and line.lstrip()[:1] in "#@":
-                if line.lstrip()[:1] == "@" and (cause := self._set(*line.strip().split("\t"))):
+                if line.lstrip()[:1] == "@" and (cause := self._set(line.strip().split("\t"))):
                     yield InputError(path, cause, number)
                 continue
             if len(cells) < 4 or not cells[1] or not cells[2]:
@@ -137,19 +138,19 @@ class Gazetteer:
             if line[:1] not in "#@" and (cause := causes.pop(line.split("\t", 3)[-1], "")):
                 yield InputError(path, cause, number)
 
-    def _set(self, setting: str, *cells: str) -> str:
+    def _set(self, cells: list[str]) -> str:
         """Apply a setting, or say what is wrong with it."""
-        match setting, cells:
-            case "@kind", (kind, iri) if "{code}" in iri:
-                self._iris[kind] = iri
-            case "@short", (short, full):
-                self._short[key(short)] = key(full)
-            case "@ordinary", (name, *phrases):
-                self._ordinary[key(name)] = [key(phrase) for phrase in phrases]
-            case _ if setting in _SETTINGS:
-                return f"{setting} takes {_SETTINGS[setting]}, with tabs between them"
-            case _:
-                return unknown("setting", setting, _SETTINGS)
+        setting = cells.pop(0)
+        if setting == "@kind" and len(cells) == 2 and "{code}" in cells[1]:
+            self._iris[cells[0]] = cells[1]
+        elif setting == "@short" and len(cells) == 2:
+            self._short[key(cells[0])] = key(cells[1])
+        elif setting == "@ordinary" and cells:
+            self._ordinary[key(cells[0])] = [key(phrase) for phrase in cells[1:]]
+        elif setting in _SETTINGS:
+            return f"{setting} takes {_SETTINGS[setting]}, with tabs between them"
+        else:
+            return unknown("setting", setting, _SETTINGS)
         return ""
 
     def _fault(self, ending: str) -> str:
@@ -162,12 +163,13 @@ class Gazetteer:
             return f'unknown area "{cells[0]}"; give it a row, here or in an earlier file'
         return ""
 
-    def find(self, tokens: Tokens, cued: Container[int], regions: Collection[str]) -> list[Mention]:
+    def find(
+        self, tokens: Tokens, cued: Collection[int], regions: Collection[str]
+    ) -> list[Mention]:
         """The places, in order.
 
         `cued` holds the tokens that follow a cue, and `regions` the labels of the document's
-        regions with their members. If `cued` cannot be iterated, it is asked only about names that
-        follow a word or a colon.
+        regions with their members.
         """
         mentions: list[Mention] = []
         done = 0
@@ -178,23 +180,16 @@ class Gazetteer:
                 place, after = self._settle(tokens, name, cued, listed, regions)
                 if place is None:
                     break
-                mentions.append(self._mention(tokens, name, place))
+                mentions.append(
+                    tokens.mention(self.kind, place.name, name.first, name.stop, place.values)
+                )
                 first, listed = self._next_in_list(tokens, after), True
         return mentions
 
-    def _starts(self, tokens: Tokens, cued: Container[int]) -> list[int]:
+    def _starts(self, tokens: Tokens, cued: Collection[int]) -> list[int]:
         """The capitals that follow a cue, or may start a compound or a name with a code."""
         text, shapes = tokens.repaired, tokens.shapes.encode().translate(_AS_CAPITAL).decode()
-        if isinstance(cued, Iterable):
-            starts = {at for at in cued if shapes[at] == "A"}
-        else:
-            # Asking may be costly: it is left until a whole name has been found.
-            span, opens = tokens.span, self._opens
-            starts = {
-                at
-                for at in map(re.Match.start, _AFTER_WORD.finditer(shapes))
-                if opens(text[slice(*span(at, at + 1))])
-            }
+        starts = {at for at in cued if shapes[at] == "A"}
         before_code = [
             found.start()
             for pattern in _SIGN_AND_NUMBER
@@ -220,7 +215,7 @@ class Gazetteer:
         self,
         tokens: Tokens,
         name: _Name,
-        cued: Container[int],
+        cued: Collection[int],
         listed: bool,
         regions: Collection[str],
     ) -> tuple[_Place | None, int]:
@@ -243,10 +238,6 @@ class Gazetteer:
             places = [place for place in places if place.is_area]
         return (places[0] if len(places) == 1 else None), after
 
-    def _opens_name(self, word: str) -> bool:
-        word = _fold(word)
-        return any(self._look_up(self._short.get(word, word)))
-
     def _word(self, tokens: Tokens, at: int) -> str:
         start, end = tokens.span(at, at + 1)
         return _fold(tokens.repaired[start:end])
@@ -255,20 +246,18 @@ class Gazetteer:
         """The longest listed name at a token."""
         best = None
         spelling, at = "", first
-        start, end = opening = tokens.span(at, at + 1)
         while True:
-            word = _fold(tokens.repaired[start:end])
+            word = self._word(tokens, at)
             at += 1
             spelling += self._short.get(word, word)
             places, goes_on = self._known.get(spelling) or self._look_up(spelling)
             if places:
-                best = spelling, first, at, opening[0], end, places
+                best = _Name(spelling, places, tokens, first, at)
             if word in self._short and tokens.shapes[at] == shape.STOP:
                 at += 1
             if not goes_on or tokens.gaps[at] == shape.PARAGRAPH:
-                return _Name(*best) if best else None
+                return best
             spelling += " "
-            start, end = tokens.span(at, at + 1)
 
     def _look_up(self, spelling: str) -> tuple[tuple[_Place, ...], bool]:
         """The places with a key, and whether a longer key starts with it."""
@@ -294,7 +283,7 @@ class Gazetteer:
             return False
         if len(name.key) > 1 and name.key not in self._ordinary:
             return True
-        if following in _LINKS and self._word(tokens, stop) not in self._conjunctions:
+        if following in shape.LINKS and self._word(tokens, stop) not in self._conjunctions:
             return False
         phrases = self._ordinary.get(name.key, ())
         before = "".join(f" {self._word(tokens, at)}" for at in range(max(first - 4, 0), first))
@@ -308,13 +297,10 @@ class Gazetteer:
         after = at + 1
         while shapes[after] == shape.LINK and after <= at + 3:
             after += 1
-        joined = shapes[after] in _CAPITALS and shape.PARAGRAPH not in tokens.gaps[at : after + 1]
+        joined = (
+            shapes[after] in shape.CAPITALS and shape.PARAGRAPH not in tokens.gaps[at : after + 1]
+        )
         return after if joined else -1
-
-    def _mention(self, tokens: Tokens, name: _Name, place: _Place) -> Mention:
-        _, first, stop, start, end, _ = name
-        text = tokens.document.text[start:end]
-        return Mention(self.kind, place.name, text, start, end, first, stop, place.values)
 
 
 def _is_compound(text: str, name: _Name) -> bool:

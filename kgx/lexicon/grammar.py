@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from kgx.errors import InputError, ProfileError, unknown
 from kgx.lexicon.language import words
 from kgx.read.text import read_text
 
-LONGEST_MATCH = 60
+LONGEST_MATCH: Final = 60
 """In tokens. It keeps the time that any grammar takes in step with the length of the text."""
-BUILT_IN = ("word", "integer", "any")
-_DEEPEST = 20
+BUILT_IN: Final = ("word", "integer", "any")
+_DEEPEST: Final = 20
 
 
 @dataclass(frozen=True)
@@ -61,25 +61,25 @@ class Rule(NamedTuple):
 
 Grammar = dict[str, list[Rule]]
 
-_COMMENT = re.compile(r'("(?:"|[^"]*)")|#.*')
-_HEAD = re.compile(r"\s*([\w-]+)\s*=(.*)", re.DOTALL)
-_VALUE = re.compile(r"->\s*([\w-]+)\s*\Z")
-_PART = re.compile(
+_COMMENT: Final = re.compile(r'("(?:"|[^"]*)")|#.*')
+_HEAD: Final = re.compile(r"\s*([\w-]+)\s*=(.*)", re.DOTALL)
+_VALUE: Final = re.compile(r"->\s*([\w-]+)\s*\Z")
+_PART: Final = re.compile(
     r"""\s*(?: "(?P<quoted>"|[^"]+)" | <(?P<reference>[\w-]+)>
              | (?P<range>[0-9]{1,4}\.\.[0-9]{1,4})(?![0-9])
              | (?P<repeat>[?*+]|\{\s*[0-9]{1,9}\s*(?:,\s*[0-9]{1,9}\s*)?\})
              | (?P<words>(?:(?!->)[^\s"<>(){}\[\]|?*+=])+) | (?P<sign>->|\S))""",
     re.VERBOSE,
 )
-_BAD_RANGE = re.compile(r"\d(\.\.|…)|(\.\.|…)\d|^\.\.$")
-_REMEDIES = {
+_BAD_RANGE: Final = re.compile(r"\d(\.\.|…)|(\.\.|…)\d|^\.\.$")
+_REMEDIES: Final = {
     "->": "a rule ends with at most one value, of one word; start a new rule for another",
     "<": "write a reference as <name>, with no spaces",
     "{": "write a repeat as {2} or {1,3}, after what it repeats",
     '"': 'close the quotes; to match a double quote, write """',
     "=": 'start each rule on its own line; to match the sign, write "="',
 }
-_REPEATS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+_REPEATS: Final[dict[str, tuple[int, int | None]]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
 def read_grammar(paths: Iterable[Path], dictionaries: Collection[str]) -> Grammar:

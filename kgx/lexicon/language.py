@@ -2,61 +2,56 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from typing import Final, Literal
 
-SOFT_HYPHEN = "\xad"
-LETTER = (
-    r"[^\x00-\x40\x5b-\x60\x7b-\xac\xae-\xbf×÷\u02bc\u2000-\u2bff\u3000-\u303f"
-    r"\ue000-\uf8ff\ufe00-\ufe6f\ufeff-\uff20\ufffd-\uffff\U0001f000-\U0001fbff]"
-)
-HYPHEN_GAP = "\x1f"
-_GAP_RANGES = (0, 0x20), (0x7F, 0xA0), (0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F)
-GAPS = " '’‘`´\u02bc\u3000\ufeff" + "".join(
-    chr(code) for low, high in _GAP_RANGES for code in range(low, high + 1)
-)
-"""White space, control characters and apostrophes."""
-_PIECE = re.compile(rf"[{GAPS}]*+(?:{LETTER}++|[0-9]++|.)", re.DOTALL)
-_HYPHENS = {hyphen: re.compile(f"{hyphen}(?<={LETTER}.)") for hyphen in "-\u2010\u2011"}
+from kgx.lexicon.pieces import after_gap, piece_bounds
 
-_SHORTEST_STEM = 3
-_REMEMBERED = 100_000
-_PLAIN = str.maketrans(
+SOFT_HYPHEN: Final = "\xad"
+_SHORTEST_STEM: Final = 3
+_NORMALIZED_AT_ONCE: Final = 2_000
+_REMEMBERED: Final = 100_000
+_PLAIN: Final = str.maketrans(
     {"œ": "oe", "æ": "ae", "º": "°", SOFT_HYPHEN: None}
     | dict.fromkeys("\u2010\u2011\u2012–—\u2212", "-")
 )
-_IS_PLAIN = re.compile("[ -~ß-åç-ÿ]*").fullmatch
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_IS_PLAIN: Final = re.compile("[ -~ß-åç-ÿ]*").fullmatch
+_ACCENTS: Final = re.compile("[\u0300-\u036f]")
 # A PDF font with a broken map turns accented letters into these, é far more often than any other.
-_STRAY_CAPITALS = re.compile("[ÄÅÇÉÑÖÜ]")
-_GARBLED = re.compile("[a-z][ÄÅÇÉÑÖÜ]").search
-_OVERPRINTED = re.compile(r"(?:(\D)\1\1){3,}")
+_STRAY_CAPITALS: Final = re.compile("[ÄÅÇÉÑÖÜ]")
+_GARBLED: Final = re.compile("[a-z][ÄÅÇÉÑÖÜ]").search
+_DIGIT: Final = re.compile(r"\d").search
 
-
-def pieces(text: str) -> list[str]:
-    """Each word, number and sign, with the gap before it. A hyphen after a letter is a gap."""
-    for hyphen, after_letter in _HYPHENS.items():
-        if hyphen in text:
-            text = after_letter.sub(HYPHEN_GAP, text)
-    return _PIECE.findall(text.rstrip(GAPS))
+Key = tuple[str, ...]
 
 
 def words(text: str) -> list[str]:
     """The words, numbers and signs of a text."""
-    return [piece.lstrip(GAPS) for piece in pieces(text)]
+    bounds = piece_bounds(text)
+    return [
+        text[after_gap(text, bounds[at - 1], bounds[at]) : bounds[at]]
+        for at in range(1, len(bounds))
+    ]
+
+
+def normalized(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    """A long text goes in stretches, as sorting a run of accents takes quadratic time."""
+    step = _NORMALIZED_AT_ONCE
+    if len(text) <= step:
+        return unicodedata.normalize(form, text)
+    return "".join([normalized(form, text[at : at + step]) for at in range(0, len(text), step)])
 
 
 def lower(word: str) -> str:
     """A word in lower case, with its accents, without ligatures or soft hyphens."""
     word = word.lower()
-    if _IS_PLAIN(word):
+    if word.isascii() or _IS_PLAIN(word):
         return word
-    return unicodedata.normalize("NFKC", word.translate(_PLAIN))
+    return normalized("NFKC", word.translate(_PLAIN))
 
 
 def unaccented(word: str) -> str:
-    return word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return word if word.isascii() else _ACCENTS.sub("", normalized("NFD", word))
 
 
 @dataclass(frozen=True)
@@ -78,6 +73,8 @@ class Language:
     """Words after which a full stop does not end the sentence."""
     conjunctions: frozenset[str] = frozenset()
     """Words after which a name may leave out the words that it shares with the one before."""
+    _stems: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _keys: dict[str, Key] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def stem(self, word: str) -> str:
         """The form under which a word is compared."""
@@ -85,8 +82,8 @@ class Language:
             word = word.lower()
         else:
             word = lower(_STRAY_CAPITALS.sub("é", word) if _GARBLED(word) else word)
-        if len(word) >= 9 and word[0] == word[1] and _OVERPRINTED.fullmatch(word):
-            word = word[::3]  # Fake bold type prints each letter three times.
+        if _is_overprinted(word):
+            word = word[::3]
         if word in self.accented:
             return next(form for form in _prefixes(word) if form in self.accented)
         word = unaccented(word)
@@ -98,11 +95,26 @@ class Language:
                 word = stem if len(stem) >= _SHORTEST_STEM else word
         return word
 
-    @cached_property
-    def key(self) -> Callable[[str], tuple[str, ...]]:
-        """Gives the form under which a name is compared."""
-        stem = lru_cache(_REMEMBERED)(self.stem)
-        return lru_cache(_REMEMBERED)(lambda name: tuple(map(stem, words(name))))
+    def key(self, name: str) -> Key:
+        """The form under which a name is compared."""
+        if (key := self._keys.get(name)) is None:
+            if len(self._keys) > _REMEMBERED:
+                self._keys.clear()
+                self._stems.clear()
+            key = self._keys[name] = tuple([self._known_stem(word) for word in words(name)])
+        return key
+
+    def _known_stem(self, word: str) -> str:
+        if (stem := self._stems.get(word)) is None:
+            stem = self._stems[word] = self.stem(word)
+        return stem
+
+
+def _is_overprinted(word: str) -> bool:
+    """Fake bold type prints each letter three times."""
+    if len(word) < 9 or word[0] != word[1]:
+        return False
+    return word[::3] == word[1::3] == word[2::3] and not _DIGIT(word)
 
 
 def _prefixes(word: str) -> list[str]:

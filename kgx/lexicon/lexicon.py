@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from operator import attrgetter
+from typing import Final
 
 from kgx.lexicon.automaton import Automaton, Match
 from kgx.lexicon.dictionary import Dictionary
@@ -10,10 +10,12 @@ from kgx.lexicon.grammar import Grammar
 from kgx.lexicon.language import Language
 from kgx.lexicon.names import NameMatcher
 from kgx.lexicon.network import Network
-from kgx.lexicon.tokens import Tokens, Vocabulary
-from kgx.model import Document, Mention, Value, typed
+from kgx.lexicon.tokens import Tokens
+from kgx.lexicon.vocabulary import Vocabulary
+from kgx.model import Document, Mention, typed
+from kgx.model.mention import BY_POSITION, Values
 
-_WORD = re.compile(r"[^\W\d]{2,}")
+_WORD: Final = re.compile(r"[^\W\d]{2,}")
 
 
 class Lexicon:
@@ -38,10 +40,11 @@ class Lexicon:
         self._vocabulary = vocabulary = Vocabulary(language)
         self._names = NameMatcher(vocabulary, dictionaries.values(), proper, ignored)
         self._phrases, self._values = phrases, values
-        self.patterns = {
-            name: Automaton(Network(name, grammar, vocabulary, self._names.spellings))
+        networks = {
+            name: Network(name, grammar, vocabulary, self._names.spellings)
             for name in dict.fromkeys([*patterns, *phrases.values()])
         }
+        self.patterns = {name: Automaton(network) for name, network in networks.items()}
 
     def tokenize(self, document: Document) -> Tokens:
         return Tokens(document, self._vocabulary)
@@ -51,27 +54,24 @@ class Lexicon:
         mentions = self._names.find(tokens)
         tokens.keep_whole(mentions)
         for kind, pattern in self._phrases.items():
-            automaton = self.patterns[pattern]
-            for match in automaton.scan(tokens, 0, tokens.count, tokens.sentences):
+            automaton, parts = self.patterns[pattern], self._values.get(kind)
+            for match in automaton.scan_sentences(tokens):
                 if match.value != "ignore":
-                    value = None if self._values.get(kind) else match.value
+                    value = None if parts else match.value
                     label = value or _label(tokens.quote(match.first, match.stop))
-                    parts = self._values.get(kind)
                     values = _values(tokens, automaton, match, parts) if parts else ()
                     mentions.append(tokens.mention(kind, label, match.first, match.stop, values))
-        return sorted(mentions, key=attrgetter("first"))
+        return sorted(mentions, key=BY_POSITION)
 
 
-def _values(
-    tokens: Tokens, automaton: Automaton, match: Match, parts: Mapping[str, str]
-) -> tuple[tuple[str, Value], ...]:
+def _values(tokens: Tokens, automaton: Automaton, match: Match, parts: Mapping[str, str]) -> Values:
     """Each part's own value, or else its words."""
-    found = ((name, automaton.part(tokens, match, part)) for name, part in parts.items())
-    return tuple(
-        (name, typed(part.value or _label(tokens.quote(part.first, part.stop))))
-        for name, part in found
-        if part and part.stop > part.first
-    )
+    values = []
+    for name, pattern in parts.items():
+        part = automaton.part(tokens, match, pattern)
+        if part and part.stop > part.first:
+            values.append((name, typed(part.value or _label(tokens.quote(part.first, part.stop)))))
+    return tuple(values)
 
 
 def _label(phrase: str) -> str:

@@ -3,31 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Final, final
 
 import ahocorasick
 
-from kgx.lexicon import tokens as shape
+from kgx.lexicon import shapes as shape
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.language import lower
-from kgx.lexicon.tokens import Tokens, Vocabulary
+from kgx.lexicon.tokens import Tokens
+from kgx.lexicon.vocabulary import Vocabulary
 from kgx.model import Concept, Mention
 
-LATIN = "la"
-_WIDTH = 4
-_LONGEST_TAIL = 6
-_BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
-_CAPITALS = shape.UPPER + shape.UPPER_LINK
-_SMALL = shape.LOWER + shape.LINK
+LATIN: Final = "la"
+_WIDTH: Final = 4
+_LONGEST_TAIL: Final = 6
+_BINOMIAL: Final = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
+_CAPITALS: Final = shape.UPPER + shape.UPPER_LINK
 
 
-class _Name(NamedTuple):
-    length: int
-    concept: Concept | None
-    """None for a phrase that holds a name but is not one."""
-    proper: bool
+@final
+class _Name:
+    def __init__(self, length: int, concept: Concept | None, proper: bool) -> None:
+        self.length, self.proper = length, proper
+        self.concept = concept
+        """None for a phrase that holds a name but is not one."""
 
 
+@final
 class NameMatcher:
     """All the dictionaries of a profile, searched in one pass."""
 
@@ -62,22 +64,23 @@ class NameMatcher:
         if not len(self._automaton):
             return []
         # `iter_long` misses some matches, so take them all and keep the longest here.
-        hits = sorted(
-            (last // _WIDTH + 1 - name.length, -name.length, name)
-            for last, name in self._automaton.iter(_spelled_out(tokens.symbols))
-            if last % _WIDTH == _WIDTH - 1
-        )
+        starting: dict[int, list[_Name]] = {}  # Shortest first, as they end in that order.
+        hits: Iterable[tuple[int, _Name]] = self._automaton.iter(_spelled_out(tokens.symbols))
+        for last, name in hits:
+            if last % _WIDTH == _WIDTH - 1:
+                starting.setdefault(last // _WIDTH + 1 - name.length, []).append(name)
         mentions, free = [], 0
-        for first, _, name in hits:
-            stop = first + name.length
-            if first >= free and self._stands(name, tokens, first, stop):
-                free = stop
-                if concept := name.concept:
-                    mentions.append(tokens.mention(concept.type, concept.label, first, stop))
-                    head = tokens.symbols[first : stop - 1]
-                    while head and (more := self._elided(tokens, head, free, concept)):
-                        mentions.append(more)
-                        free = more.stop
+        for first in sorted(starting):
+            for name in reversed(starting[first]):
+                stop = first + name.length
+                if first >= free and self._stands(name, tokens, first, stop):
+                    free = stop
+                    if (concept := name.concept) is not None:
+                        mentions.append(tokens.mention(concept.type, concept.label, first, stop))
+                        head = tokens.symbols[first : stop - 1]
+                        while head and (more := self._elided(tokens, head, free, concept)):
+                            mentions.append(more)
+                            free = more.stop
         return mentions
 
     def _elided(self, tokens: Tokens, head: str, at: int, before: Concept) -> Mention | None:
@@ -96,10 +99,8 @@ class NameMatcher:
 
     def _stands(self, name: _Name, tokens: Tokens, first: int, stop: int) -> bool:
         if name.proper:
-            return tokens.shapes[first] not in _SMALL
+            return tokens.shapes[first] not in shape.SMALL
         if name.length > 1:
-            if not tokens.gaps[first + 1 : stop].strip(shape.SPACE + shape.GLUED):
-                return True
             return not any(_starts_afresh(tokens, at) for at in range(first + 1, stop))
         if tokens.symbols[first] not in self._doubtful:
             return True
@@ -141,7 +142,7 @@ def _is_title(tokens: Tokens, at: int) -> bool:
     closes = tokens.gaps[at + 1] in shape.NEW_LINE or at + 1 == tokens.count
     before, word, after = tokens.shapes[at - 1], tokens.shapes[at], tokens.shapes[at + 1]
     if word != shape.UPPER:
-        alone = closes and after not in _SMALL
+        alone = closes and after not in shape.SMALL
         return word == shape.CAPITAL and opens and (alone or after == shape.COLON)
     amid = not opens and before in shape.UPPER + shape.COMMA and after in _CAPITALS + shape.INITIAL
-    return closes or not (amid or after in _SMALL)
+    return closes or not (amid or after in shape.SMALL)

@@ -6,18 +6,18 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from kgx.errors import InputError
 from kgx.lexicon.language import SOFT_HYPHEN
 from kgx.read.text import read_text
 
-MARKS = ("N", "L")
-_COMMENT = re.compile(r'[\s"]*(#|sep=.$)')
-_CODE = re.compile(r"[-+]?\d[\w.,]*")
-_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]|\\$")
-_ESCAPE = re.compile(rf"\\(?=\W)|{SOFT_HYPHEN}")
-_NAME = re.compile(r"[^\W_]|^\*$")
+MARKS: Final = ("N", "L")
+_COMMENT: Final = re.compile(r'[\s"]*(#|sep=.$)')
+_CODE: Final = re.compile(r"[-+]?\d[\w.,]*")
+_INVISIBLE: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]|\\$")
+_ESCAPE: Final = re.compile(rf"\\(?=\W)|{SOFT_HYPHEN}")
+_NAME: Final = re.compile(r"[^\W_]|^\*$")
 
 
 class Row(NamedTuple):

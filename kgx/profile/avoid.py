@@ -4,7 +4,8 @@ Unlike a grammar, these match only as written: one "s" too many would lose the r
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import Final
 
 from kgx.errors import InputError, unknown
 from kgx.lexicon.automaton import Automaton, Match
@@ -16,8 +17,8 @@ from kgx.lexicon.tokens import Tokens
 Phrases = dict[str, list[tuple[list[str], str]]]
 """By first word: all the words, and the kind of opening that they make."""
 
-_EXTENTS = {"phrase": "skip-paragraph", "end": "skip-rest"}
-_AVOIDING = "skip-", "note"
+_EXTENTS: Final = {"phrase": "skip-paragraph", "end": "skip-rest"}
+_AVOIDING: Final = "skip-", "note"
 
 
 def read_avoided(rows: Iterable[Row], faults: list[InputError]) -> Phrases:
@@ -38,7 +39,7 @@ class AvoidingOpenings(Automaton):
         super().__init__(network)
         self._phrases = phrases
 
-    def matches_at(self, tokens: Tokens, starts: Iterable[int], ends: Sequence[int]) -> list[Match]:
+    def matches_at(self, tokens: Tokens, starts: Iterable[int], ends: list[int]) -> list[Match]:
         starts = list(starts)
         ruled = super().matches_at(tokens, starts, ends)
         found = {m.origin: m for m in ruled if not (m.value or "").startswith(_AVOIDING)}

@@ -96,10 +96,11 @@ class Profile:
         )
         self.fingerprint = self._fingerprint(usual)
         """Changes when any of the profile's files does."""
+        self.grammar: Grammar = grammar or {}
         self.lexicon = Lexicon(
             manifest.language,
             self.dictionaries,
-            grammar or {},
+            self.grammar,
             patterns=[pattern for pattern, _ in self._patterns()],
             phrases={name: kind.pattern for name, kind in types.items() if kind.pattern},
             values={name: kind.values for name, kind in types.items()},

@@ -1,15 +1,17 @@
 """Which subjects each topic usually goes with, from lines of `topic:subject:subject:`."""
 
 from collections.abc import Iterable, Sequence
+from typing import Final, final
 
 from kgx.errors import ProfileError, unknown
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.language import Language
 from kgx.lexicon.rows import Row
 
-ANY = "*"
+ANY: Final = "*"
 
 
+@final
 class UsualSubjects:
     """A topic with no line goes with any subject. A group goes with those of its members."""
 
@@ -51,15 +53,15 @@ class UsualSubjects:
 
     def is_known(self, topic: str, subject: str) -> bool:
         """Whether the topic, or one that it groups, is known on the subject."""
-        if (topic, subject) not in self._known:
+        if (known := self._known.get((topic, subject))) is None:
             children = self._children[topic]
             is_open = children and ANY in self.listed.get(topic, ())
-            self._known[topic, subject] = (
+            known = self._known[topic, subject] = (
                 any(self.is_known(child, subject) for child in children)
                 if is_open
                 else self.fits(topic, subject)
             )
-        return self._known[topic, subject]
+        return known
 
     def only_subject(self, topic: str) -> str | None:
         """The subject that a topic's name is enough to tell."""
@@ -67,9 +69,11 @@ class UsualSubjects:
 
     def narrow(self, topic: str, subject: str) -> str:
         """The narrowest topic that a general name must mean, given the subject."""
-        if (topic, subject) not in self._narrowed:
-            self._narrowed[topic, subject] = self._narrow(topic, subject)
-        return self._narrowed[topic, subject]
+        if not self._children[topic]:
+            return topic
+        if (narrowed := self._narrowed.get((topic, subject))) is None:
+            narrowed = self._narrowed[topic, subject] = self._narrow(topic, subject)
+        return narrowed
 
     def _narrow(self, topic: str, subject: str) -> str:
         fitting = [child for child in self._children[topic] if self.fits(child, subject)]

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from kgx.lexicon.grammar import read_grammar
-from kgx.profile import Manifest, Profile
-from kgx.profile.manifest import SHIPPED
+from kgx.profile import Profile
 from kgx.rdf.terms import Terms
 
 
@@ -22,11 +20,7 @@ def successors(profile: Profile) -> Iterator[str]:
 
 
 def _dictionaries_in(pattern: str, profile: Profile) -> list[str]:
-    manifest, settings = profile.manifest, profile.settings
-    author = Manifest.find(SHIPPED + settings.borrows).settings if settings.borrows else settings
-    listed = [name for name, kind in author.types.items() if kind.dictionary]
-    grammar = read_grammar(manifest.paths(settings.grammars), listed)
-    names = [pattern]
+    grammar, names = profile.grammar, [pattern]
     for name in names:
         names += {used for rule in grammar.get(name, ()) for used in rule.references} - {*names}
     return [kind for kind in profile.dictionaries if kind in names]

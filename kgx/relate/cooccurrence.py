@@ -8,19 +8,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
-from operator import attrgetter
 
 from msgspec.structs import replace
 
 from kgx.model import Mention, Relation
+from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile, RelationType
 from kgx.relate.fillers import Fillers, Frame
-from kgx.relate.findings import Finding, Grades, Pair, gather
+from kgx.relate.findings import Finding, Findings, Grades, gather
 from kgx.relate.nearby import Nearby
 from kgx.relate.status import Clause, ClauseReader
 from kgx.structure import Outline
-
-_FIRST = attrgetter("first")
 
 
 def relate(
@@ -38,10 +36,10 @@ def relate(
 
 def _find(
     outline: Outline, name: str, kind: RelationType, clauses: "_Clauses", profile: Profile
-) -> Iterator[tuple[Frame, dict[Pair, list[Finding]]]]:
+) -> Iterator[tuple[Frame, Findings]]:
     """By frame, one finding for each pair and clause. The object's clause gives the status."""
     fillers = Fillers(outline, kind, profile)
-    frames: dict[tuple[str, ...], tuple[Frame, dict[Pair, list[Finding]]]] = {}
+    frames: dict[tuple[str, ...], tuple[Frame, Findings]] = {}
     for subject, other in Nearby(outline, kind, fillers, profile).pairs():
         if (frame := fillers.frame(other)) is None:
             continue
@@ -75,6 +73,6 @@ class _Clauses:
         clauses = []
         for clause in self._reader.read(sentence, [m for m in mentions if m.type in self._listed]):
             span = clause.first, clause.facts_end
-            low, high = (bisect_left(mentions, at, key=_FIRST) for at in span)
+            low, high = (bisect_left(mentions, at, key=BY_POSITION) for at in span)
             clauses.append((clause, mentions[low:high]))
         return clauses

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from kgx.lexicon import tokens as shape
+from kgx.lexicon import shapes as shape
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
 from kgx.profile import Profile, RelationType
@@ -21,7 +21,7 @@ class Fillers:
         hidden: set[int] = set()
         if kind.outside:
             pattern = profile.lexicon.patterns[kind.outside]
-            for match in pattern.scan(tokens, 0, tokens.count, tokens.sentences):
+            for match in pattern.scan_sentences(tokens):
                 if match.value != "ignore":
                     hidden.update(range(match.first, match.stop))
         titled = {kind.roles[role] for role in kind.titles}

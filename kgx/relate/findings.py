@@ -1,127 +1,158 @@
 """Gather what the passages say about each pair into one relation. Every method ends here."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
-
-from msgspec import Struct
+from collections.abc import Mapping
+from typing import Final, final
 
 from kgx.lexicon.automaton import Match
-from kgx.lexicon.tokens import BULLET, Tokens
+from kgx.lexicon.shapes import BULLET
+from kgx.lexicon.tokens import Tokens
 from kgx.model import Evidence, Mention, Relation, Value
+from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile, RelationType
 from kgx.relate.status import STATUS, Clause, Verdict
 
-_LONGEST_QUOTE = 90
+_LONGEST_QUOTE: Final = 90
 """In tokens. Tables and text without punctuation make endless sentences."""
-_SCALE = 16
+_SCALE: Final = 16
 """In tokens."""
-_FIRST = attrgetter("first")
-_VERDICT = attrgetter("clause.verdict")
 
 Pair = tuple[str, str, str]
 """A relation's type, and the labels of its two roles."""
 
 
-class Finding(Struct, gc=False):
+@final
+class Finding:
     """One clause's word on one pair."""
 
-    subject: Mention
-    object: Mention
-    rule: str
-    headed: tuple[bool, bool]
-    """Whether a heading names the subject, and the object."""
-    sentence: int
-    clause: Clause
-    details: Sequence[Mention]
+    def __init__(
+        self,
+        subject: Mention,
+        object: Mention,
+        rule: str,
+        headed: tuple[bool, bool],
+        sentence: int,
+        clause: Clause,
+        details: list[Mention],
+    ) -> None:
+        self.subject, self.object, self.rule = subject, object, rule
+        self.headed = headed
+        """Whether a heading names the subject, and the object."""
+        self.sentence, self.clause, self.details = sentence, clause, details
+
+
+Findings = dict[Pair, list[Finding]]
+
+
+def best_verdict(group: list[Finding]) -> Verdict:
+    best = Verdict.NONE
+    for finding in group:
+        if finding.clause.verdict < best:
+            best = finding.clause.verdict
+    return best
 
 
 def gather(
-    findings: Mapping[Pair, Sequence[Finding]],
+    findings: Findings,
     tokens: Tokens,
     types: Mapping[str, RelationType],
-    grades: Mapping[str, "Grades"],
-) -> Iterator[Relation]:
-    quotes = _Quotes(tokens)
+    grades: dict[str, "Grades"],
+) -> list[Relation]:
+    quotes, relations = _Quotes(tokens), []
     for (name, subject, other), group in findings.items():
         kind = types[name]
         subject_role, object_role = kind.roles
         roles = {
-            subject_role: _labelled({finding.subject for finding in group}, subject),
-            object_role: _labelled({finding.object for finding in group}, other),
+            subject_role: _in_order([_labelled(finding.subject, subject) for finding in group]),
+            object_role: _in_order([_labelled(finding.object, other) for finding in group]),
         }
-        group = sorted(group, key=_VERDICT)
+        if len(group) > 1:
+            group = sorted(group, key=_verdict)
         verdict = group[0].clause.verdict
         attributes: dict[str, Value | None] = {"status": STATUS.get(verdict, kind.default_status)}
-        support = [f for f in group if f.clause.verdict == verdict or f.details]
+        support = [f for f in group if f.clause.verdict is verdict or f.details]
         # Where a thing was seen, a clause that denies it is about somewhere else.
-        elsewhere = None if verdict is Verdict.DENIED else Verdict.DENIED
-        told = [f for f in support if f.details and f.clause.verdict is not elsewhere]
+        told = [f for f in support if verdict is Verdict.DENIED or not _denies(f)]
         for role, filler in kind.details.items():
-            details = {m for finding in told for m in finding.details if m.type == filler}
-            roles[role] = tuple(sorted(details, key=_FIRST))
+            roles[role] = _in_order([m for f in told for m in f.details if m.type == filler])
         for attribute in kind.attributes:
             attributes[attribute], givers = grades[attribute].best(group)
             support += givers
-        yield Relation(name, roles, attributes, quotes.evidence(support))
+        relations.append(Relation(name, roles, attributes, quotes.evidence(support)))
+    return relations
 
 
-def _labelled(mentions: Iterable[Mention], label: str) -> tuple[Mention, ...]:
-    relabelled = {m if m.label == label else m.standing_for(label) for m in mentions}
-    return tuple(sorted(relabelled, key=_FIRST))
+def _verdict(finding: Finding) -> Verdict:
+    return finding.clause.verdict
 
 
+def _denies(finding: Finding) -> bool:
+    return finding.clause.verdict is Verdict.DENIED
+
+
+def _labelled(mention: Mention, label: str) -> Mention:
+    return mention if mention.label == label else mention.standing_for(label)
+
+
+def _in_order(mentions: list[Mention]) -> tuple[Mention, ...]:
+    """Each mention once."""
+    if len(mentions) > 1:
+        mentions = list(set(mentions))
+    return tuple(sorted(mentions, key=BY_POSITION) if len(mentions) > 1 else mentions)
+
+
+@final
 class Grades:
     """The values that a document gives to one attribute."""
 
     def __init__(self, name: str, tokens: Tokens, profile: Profile) -> None:
         attribute = profile.settings.attributes[name]
-        pattern = profile.lexicon.patterns[attribute.pattern]
-        self._values = attribute.values
-        self._matches = _without_scales(pattern.scan(tokens, 0, tokens.count, tokens.sentences))
-        self._starts = [match.first for match in self._matches]
-        self.sentences = set(map(tokens.sentence_of, self._starts))
+        matches = profile.lexicon.patterns[attribute.pattern].scan_sentences(tokens)
+        matches = _without_scales(matches)
+        self._starts = {v: [m.first for m in matches if m.value == v] for v in attribute.values}
+        self.sentences = {tokens.sentence_of(match.first) for match in matches}
 
-    def best(self, findings: Iterable[Finding]) -> tuple[str | None, list[Finding]]:
+    def best(self, findings: list[Finding]) -> tuple[str | None, list[Finding]]:
         """The value that wins among some findings, and those that give it."""
-        givers: dict[str | None, list[Finding]] = {}
-        for finding in findings:
-            if finding.sentence in self.sentences:
-                clause = finding.clause
-                stop = clause.facts_end if clause.verdict is Verdict.BACKGROUND else clause.stop
-                low, high = (bisect_left(self._starts, at) for at in (clause.first, stop))
-                for match in self._matches[low:high]:
-                    givers.setdefault(match.value, []).append(finding)
-        return next(
-            ((value, givers[value]) for value in self._values if value in givers), (None, [])
-        )
+        if graded := [finding for finding in findings if finding.sentence in self.sentences]:
+            for value, starts in self._starts.items():
+                if givers := [finding for finding in graded if _holds(finding.clause, starts)]:
+                    return value, givers
+        return None, []
+
+
+def _holds(clause: Clause, starts: list[int]) -> bool:
+    """Whether one of the sorted tokens lies in a clause, and not in its background."""
+    stop = clause.facts_end if clause.verdict is Verdict.BACKGROUND else clause.stop
+    index = bisect_left(starts, clause.first)
+    return index < len(starts) and starts[index] < stop
 
 
 def _without_scales(matches: list[Match]) -> list[Match]:
     """Three different values in quick succession are the key to a scale, and assess nothing."""
     keys: set[int] = set()
-    for index, (first, middle, last) in enumerate(
-        zip(matches, matches[1:], matches[2:], strict=False)
-    ):
+    for index in range(len(matches) - 2):
+        first, middle, last = matches[index : index + 3]
         if last.first - first.first <= _SCALE and len({first.value, middle.value, last.value}) == 3:
             keys.update(range(index, index + 3))
     return [match for index, match in enumerate(matches) if index not in keys]
 
 
+@final
 class _Quotes:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
         self._made: dict[tuple[int, int, str], Evidence] = {}
 
-    def evidence(self, findings: Iterable[Finding]) -> tuple[Evidence, ...]:
+    def evidence(self, findings: list[Finding]) -> tuple[Evidence, ...]:
         """One piece a sentence."""
         pieces: dict[int, Evidence] = {}
         for finding in findings:
             if finding.sentence not in pieces:
                 key = finding.sentence, finding.clause.first, finding.rule
-                if key not in self._made:
-                    self._made[key] = self._quote(finding)
-                pieces[finding.sentence] = self._made[key]
+                if (piece := self._made.get(key)) is None:
+                    piece = self._made[key] = self._quote(finding)
+                pieces[finding.sentence] = piece
         return tuple(pieces.values())
 
     def _quote(self, finding: Finding) -> Evidence:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import inf
 
-from kgx.lexicon import tokens as shape
+from kgx.lexicon import shapes as shape
 from kgx.model import Mention
 from kgx.profile import Profile, RelationType
 from kgx.relate.fillers import Fillers
@@ -28,7 +28,7 @@ class Nearby:
         self._markers: list[tuple[int, int]] | None = None
         if kind.markers:
             pattern = profile.lexicon.patterns[kind.markers]
-            found = pattern.scan(tokens, 0, tokens.count, tokens.sentences)
+            found = pattern.scan_sentences(tokens)
             self._markers = [(m.first, m.stop) for m in found if m.value != "ignore"]
 
     def pairs(self) -> Iterator[tuple[Mention, Mention]]:

@@ -1,32 +1,26 @@
 """What each clause of a sentence asserts: present, absent, expected, mentioned or nothing.
 
 The profile's grammar supplies the cues. A negation, a hypothesis or a background cue holds to the
-end of its clause. The verdicts depend only on the order of the cues, so they are remembered.
+end of its clause. The verdicts depend only on the order of the cues.
 """
 
-import sys
-from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
-from operator import attrgetter
-
-from msgspec import Struct
+from typing import Final, final
 
 from kgx.lexicon.automaton import Match
 from kgx.model import Mention, Status
 from kgx.profile import Profile
 from kgx.structure import Outline
 
-_VALUE = attrgetter("value")
-_BESIDE_A_NAME = {
+_BESIDE_A_NAME: Final = {
     "negation": (1, -1, "denial"),
     "sign": (3, -1, "its sign"),
     "extent": (2, 3, "its extent"),
 }
 """How many tokens a cue may stand before and after a name to bear on it, and what it then is."""
-_TERSE = 7
+_TERSE: Final = 7
 """A sentence of so few tokens can only be about its heading."""
-_MOST_CUES = 200
+_MOST_CUES: Final = 200
 """A sentence with more is a table or a list, and only its start is read."""
 
 
@@ -42,7 +36,7 @@ class Verdict(IntEnum):
     NONE = 5
 
 
-STATUS: dict[Verdict, Status] = {
+STATUS: Final[dict[Verdict, Status]] = {
     Verdict.SEEN: "present",
     Verdict.DENIED: "absent",
     Verdict.HINTED: "present",
@@ -51,28 +45,41 @@ STATUS: dict[Verdict, Status] = {
 }
 
 
-class Clause(Struct, gc=False):
-    first: int
-    stop: int
-    verdict: Verdict
-    cue: Match | None
-    """The cue that decided."""
-    facts_end: int
-    """The token at which a hypothesis or background takes over; `stop` if none does."""
-    aside: int = sys.maxsize
-    """The token from which the topics named are prey or look-alikes, and not reported on."""
+@final
+class Clause:
+    def __init__(
+        self, first: int, stop: int, verdict: Verdict, cue: Match | None, facts_end: int
+    ) -> None:
+        self.first, self.stop, self.verdict = first, stop, verdict
+        self.cue = cue
+        """The cue that decided."""
+        self.facts_end = facts_end
+        """The token at which a hypothesis or background takes over; `stop` if none does."""
+        self.aside = stop
+        """The token from which the topics named are prey or look-alikes, and not reported on."""
+
+    def saying(self, verdict: Verdict, cue: Match | None) -> "Clause":
+        """The same words, with another verdict."""
+        clause = Clause(self.first, self.stop, verdict, cue, self.facts_end)
+        clause.aside = self.aside
+        return clause
 
 
+_Cues = dict[str, Match]
+"""The first cue of each kind in a clause, in order."""
+
+
+@final
 class ClauseReader:
     def __init__(self, outline: Outline, profile: Profile) -> None:
-        self._outline, self._tokens = outline, outline.tokens
-        self._cues = profile.lexicon.patterns.get(profile.settings.structure.status_cues or "")
+        self._tokens = outline.tokens
+        self._pattern = profile.lexicon.patterns.get(profile.settings.structure.status_cues or "")
         self._topic_types = profile.settings.structure.topics
         self._year = (outline.header.date or "")[:4]
-        self._elsewhere = _other_regions(outline, profile)
+        self._background = outline.background | _other_regions(outline, profile)
 
     def read(
-        self, sentence: int, names: Sequence[Mention] = (), about: Mention | None = None
+        self, sentence: int, names: list[Mention], about: Mention | None = None
     ) -> list[Clause]:
         """`names` are the sentence's names: a word inside one of them is no cue.
 
@@ -80,50 +87,57 @@ class ClauseReader:
         """
         tokens = self._tokens
         first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
-        if sentence in self._outline.background or sentence in self._elsewhere:
+        if sentence in self._background:
             return [Clause(first, stop, Verdict.BACKGROUND, None, first)]
-        cues = self._cues.scan(tokens, first, stop)[:_MOST_CUES] if self._cues else []
-        for name in names if cues else ():
-            low, high = name.first, name.stop
-            cues = [
-                cue for cue in cues if cue.first < low or cue.stop > high or cue.value == "other"
-            ]
+        cues = self._pattern.scan(tokens, first, stop, _MOST_CUES) if self._pattern else []
+        if names:
+            cues = [cue for cue in cues if not _is_inside(cue, names) or cue.value == "other"]
         if about:
             cues = [cue for cue in cues if cue.value not in ("other", "aside")]
-        if not cues:
-            return [Clause(first, stop, Verdict.NONE, None, stop)]
-        kinds = tuple(map(_VALUE, cues))
         topics = [about] if about else [name for name in names if name.type in self._topic_types]
-        if topics or "year" in kinds:
-            kinds = tuple([self._in_context(cue, topics) for cue in cues])
-        if kinds == ("its sign",) and cues[0].first == first:  # As under a picture.
+        kinds = [self._in_context(cue, topics) for cue in cues]
+        is_caption = len(cues) == 1 and kinds[0] == "its sign" and cues[0].first == first
+        if is_caption or not cues:
             return [Clause(first, stop, Verdict.NONE, None, stop)]
+        has_name = bool(topics) or stop - first <= _TERSE
         clauses = []
-        for end, verdict, deciding, supposed in _judge(
-            kinds, bool(topics) or stop - first <= _TERSE
-        ):
-            last = stop if end is None else cues[end].first
-            cue = None if deciding is None else cues[deciding]
-            facts_end = last if supposed is None else cues[supposed].first
-            clauses.append(Clause(first, last, verdict, cue, facts_end))
-            first = last
-        if "aside" in kinds:
-            at = cues[kinds.index("aside")].first
-            next(clause for clause in clauses if at < clause.stop).aside = at
+        pending: _Cues = {}
+        aside: Match | None = None
+        for index, cue in enumerate(cues):
+            kind = kinds[index]
+            if kind == "break" or (kind == "pause" and _is_complete(pending)):
+                clauses.append(_judged(first, cue.first, pending, has_name))
+                first, pending = cue.first, {}
+            elif kind not in pending:
+                pending[kind] = cue
+                if kind == "aside" and aside is None:
+                    aside = cue
+        clauses.append(_judged(first, stop, pending, has_name))
+        if aside is not None:
+            next(clause for clause in clauses if aside.first < clause.stop).aside = aside.first
         return clauses
 
-    def _in_context(self, cue: Match, topics: Sequence[Mention]) -> str | None:
+    def _in_context(self, cue: Match, topics: list[Mention]) -> str:
         """A cue's kind, given the document's year and the names beside the cue."""
-        kind = cue.value
+        kind = cue.value or ""
         if kind == "year":
             is_past = self._tokens.quote(cue.stop - 1, cue.stop) < self._year
             return "past" if is_past else "ignore"
-        if kind in _BESIDE_A_NAME:
+        if topics and kind in _BESIDE_A_NAME:
             before, after, beside = _BESIDE_A_NAME[kind]
             for name in topics:
                 if 0 <= name.first - cue.stop <= before or 0 <= cue.first - name.stop <= after:
                     return beside
         return kind
+
+
+def _is_inside(cue: Match, names: list[Mention]) -> bool:
+    for name in names:
+        if name.first > cue.first:
+            break
+        if cue.stop <= name.stop:
+            return True
+    return False
 
 
 def _other_regions(outline: Outline, profile: Profile) -> set[int]:
@@ -133,90 +147,80 @@ def _other_regions(outline: Outline, profile: Profile) -> set[int]:
     kind = covered[0].type
     members = profile.dictionaries[kind].members
     labels = {region.label for region in covered}
-    own = {label for group in members.values() if group & labels for label in group}
+    own = {label for group in members.values() if not group.isdisjoint(labels) for label in group}
     named = [(s, m.label) for s, found in outline.mentions.items() for m in found if m.type == kind]
     return {s for s, _ in named} - {s for s, label in named if label in own}
 
 
-_Kinds = tuple[str | None, ...]
-
-
-@lru_cache(20_000)
-def _judge(
-    kinds: _Kinds, has_name: bool
-) -> list[tuple[int | None, Verdict, int | None, int | None]]:
-    """For each clause: the cue that ends it, its verdict, and the cues that `_verdict` finds."""
-    clauses = []
-    pending: dict[str | None, int] = {}  # The first cue of each kind, in order.
-    for index, kind in enumerate(kinds):
-        if kind == "break" or (kind == "pause" and _is_complete(pending)):
-            clauses.append((index, *_verdict(pending, has_name)))
-            pending = {}
-        else:
-            pending.setdefault(kind, index)
-    return [*clauses, (None, *_verdict(pending, has_name))]
-
-
-def _is_complete(kinds: dict[str | None, int]) -> bool:
+def _is_complete(kinds: _Cues) -> bool:
     """Whether a clause has said its piece, so that a comma ends it and not a list within it."""
     if "hypothesis" in kinds or "background" in kinds or "aside" in kinds:
         return False
-    qualified = (
+    if "seen" in kinds or "state" in kinds or "absent" in kinds or "other" in kinds:
+        return True
+    return ("sign" in kinds or "its sign" in kinds) and (
         "negation" in kinds or "denial" in kinds or "extent" in kinds or "its extent" in kinds
     )
-    return not kinds.keys().isdisjoint(("seen", "state", "absent", "other")) or (
-        qualified and ("sign" in kinds or "its sign" in kinds)
-    )
 
 
-def _verdict(cues: dict[str | None, int], has_name: bool) -> tuple[Verdict, int | None, int | None]:
-    """A clause's verdict, the cue that decides it, and the first cue that leaves the facts."""
+def _judged(first: int, stop: int, cues: _Cues, has_name: bool) -> Clause:
     if "past" in cues:
-        return Verdict.BACKGROUND, cues["past"], min(cues.values())
-    if "aside" in cues and not has_name:
-        return Verdict.NONE, None, None
-    supposed = min((cues[k] for k in ("hypothesis", "background") if k in cues), default=None)
-    negation = sign = extent = warning = None
-    for kind, index in cues.items():
-        match kind:
-            case "state" | "absent" if warning is not None and sign is None:
-                break  # It is said of the risk.
-            case "state" if sign is None and "it" not in cues and not has_name and negation is None:
-                continue
-            case "seen" | "state" if negation is not None:
-                return Verdict.DENIED, negation, supposed
-            case "seen" | "state":
-                return Verdict.SEEN, index, supposed
-            case "absent":
-                return Verdict.DENIED if negation is None else Verdict.HINTED, index, supposed
-            case "background" | "hypothesis":
-                if sign is not None and extent is not None and kind == "background":
-                    break
-                return (
-                    Verdict.FORESEEN if kind == "hypothesis" else Verdict.BACKGROUND,
-                    index,
-                    index,
-                )
-            case "other" | "aside":
-                if sign is not None or extent is not None:
-                    break
-                warning = cues.get("warning", cues.get("hypothesis"))
-                return Verdict.NONE if warning is None else Verdict.FORESEEN, warning, supposed
-            case "denial" if warning is None:
-                return Verdict.DENIED, index, supposed
-            case "negation" if negation is None:
-                negation = index
-            case "sign" | "its sign" if negation is not None and warning is None:
-                return Verdict.DENIED, negation, supposed
-            case "sign" | "its sign" if warning is None:
-                sign = index
-            case "extent" | "its extent" if warning is None and negation is None:
-                extent = index
-            case "warning":
-                warning = index
-    if sign is not None and extent is not None:
-        return Verdict.SEEN, min(sign, extent), supposed
+        earliest = next(iter(cues.values()))
+        return Clause(first, stop, Verdict.BACKGROUND, cues["past"], earliest.first)
+    if not cues or ("aside" in cues and not has_name):
+        return Clause(first, stop, Verdict.NONE, None, stop)
+    supposed = _earlier(cues.get("hypothesis"), cues.get("background"))
+    verdict, cue = _verdict(cues, has_name)
+    return Clause(first, stop, verdict, cue, supposed.first if supposed else stop)
+
+
+def _earlier(one: Match | None, other: Match | None) -> Match | None:
+    return other if one is None or (other is not None and other.first < one.first) else one
+
+
+def _verdict(cues: _Cues, has_name: bool) -> tuple[Verdict, Match | None]:
+    """A clause's verdict, and the cue that decides it."""
+    negation: Match | None = None
+    sign: Match | None = None
+    extent: Match | None = None
+    warning: Match | None = None
+    for kind, cue in cues.items():
+        if kind in ("state", "absent") and warning and not sign:
+            break  # It is said of the risk.
+        if kind == "state" and not (sign or has_name or negation or "it" in cues):
+            continue
+        if kind in ("seen", "state"):
+            return (Verdict.DENIED, negation) if negation else (Verdict.SEEN, cue)
+        if kind == "absent":
+            return Verdict.HINTED if negation else Verdict.DENIED, cue
+        if kind == "hypothesis":
+            return Verdict.FORESEEN, cue
+        if kind == "background":
+            if sign and extent:
+                break
+            return Verdict.BACKGROUND, cue
+        if kind in ("other", "aside"):
+            if sign or extent:
+                break
+            warning = cues.get("warning") or cues.get("hypothesis")
+            return Verdict.FORESEEN if warning else Verdict.NONE, warning
+        if kind == "warning":
+            warning = cue
+        elif kind == "negation":
+            negation = cue
+        elif warning:
+            continue
+        elif kind == "denial":
+            return Verdict.DENIED, cue
+        elif kind in ("sign", "its sign"):
+            if negation:
+                return Verdict.DENIED, negation
+            sign = cue
+        elif kind in ("extent", "its extent") and not negation:
+            extent = cue
+    if sign and extent:
+        return Verdict.SEEN, _earlier(sign, extent)
     for hint in (cues.get("its sign"), cues.get("its extent")):
-        if hint is not None and negation is None and (warning is None or hint < warning):
-            return Verdict.HINTED, hint, supposed
-    return Verdict.NONE if warning is None else Verdict.FORESEEN, warning, supposed
+        if hint and not negation and (not warning or hint.first < warning.first):
+            return Verdict.HINTED, hint
+    return Verdict.FORESEEN if warning else Verdict.NONE, warning

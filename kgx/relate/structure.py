@@ -4,35 +4,30 @@ This is the method of Turenne and Phan's x.ent, with nested sections: a sentence
 heading and a topic's heading is about both, even if it names neither.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import filterfalse
-from operator import attrgetter
+from collections.abc import Mapping
+from typing import Final, final
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from kgx.lexicon.tokens import CLOSING, INITIAL, NOT_LETTERS, OPENING, STOP
+from kgx.lexicon.shapes import CLOSING, INITIAL, NOT_LETTERS, OPENING, STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
 from kgx.profile.manifest import ANY_TOPIC
 from kgx.relate.context import completed
-from kgx.relate.findings import Finding, Grades, Pair, gather
+from kgx.relate.findings import Finding, Findings, Grades, Pair, gather
 from kgx.relate.precision import most_precise
 from kgx.relate.status import Clause, ClauseReader, Verdict
 from kgx.relate.subjects import LONGEST_LIST, SubjectFinder, Subjects
 from kgx.relate.tables import counted
 from kgx.structure import Outline
 
-_HEADING_REACH = 30
+_HEADING_REACH: Final = 30
 """How many sentences a topic's heading holds for, after the topic was last named."""
-_NAME_REACH = 2
+_NAME_REACH: Final = 2
 """The same for a topic with no heading, within its paragraph."""
-_TYPE, _IS_SETTLED = attrgetter("type"), attrgetter("findings.is_settled")
-_NONE: frozenset[str] = frozenset()
-_UNREAD = Clause(0, 0, Verdict.NONE, None, 0)
+_NO_MENTIONS: Final[list[Mention]] = []
+_UNREAD: Final = Clause(0, 0, Verdict.NONE, None, 0)
 
 
+@final
 class _Findings:
     def __init__(self) -> None:
         self.all: list[Finding] = []
@@ -40,14 +35,23 @@ class _Findings:
         """Once a pair has been seen, no other sentence can change its status."""
 
 
-class _Link(Struct, gc=False):
-    findings: _Findings
-    subject: Mention
-    object: Mention
-    rule: str
-    headed: tuple[bool, bool]
-    passing: bool
-    """Whether the topic is named under the heading of another."""
+@final
+class _Link:
+    """A pair that the sentences being read are about."""
+
+    def __init__(
+        self,
+        findings: _Findings,
+        subject: Mention,
+        object: Mention,
+        rule: str,
+        headed: bool,
+        passing: bool,
+    ) -> None:
+        self.findings, self.subject, self.object, self.rule = findings, subject, object, rule
+        self.headed = rule == "heading", headed
+        self.passing = passing
+        """Whether the topic is named under the heading of another."""
 
 
 def relate(outline: Outline, types: Mapping[str, RelationType], profile: Profile) -> list[Relation]:
@@ -59,6 +63,7 @@ def relate(outline: Outline, types: Mapping[str, RelationType], profile: Profile
     return completed(relations, types, reader.of_subject, profile)
 
 
+@final
 class _Reader:
     def __init__(
         self,
@@ -69,13 +74,13 @@ class _Reader:
     ) -> None:
         self._outline, self._graded = outline, graded
         self._topic_types = profile.settings.structure.topics
-        self._subject_type = profile.settings.structure.subjects
+        self._subject_type = profile.settings.structure.subjects or ""
         self._members, self._listed = profile.usual.members, profile.dictionaries
-        self._clauses = ClauseReader(outline, profile).read
+        self._clauses = ClauseReader(outline, profile)
         self._subjects = SubjectFinder(outline, profile)
-        captions = (s for s, mark in outline.layout.items() if mark.kind == "caption")
-        self._unread = outline.avoided.union(filter(self._is_legend, captions))
-        self._findings: dict[Pair, _Findings] = defaultdict(_Findings)
+        captions = [s for s, mark in outline.layout.items() if mark.kind == "caption"]
+        self._unread = outline.avoided | {s for s in captions if _is_legend(outline, s)}
+        self._findings: dict[Pair, _Findings] = {}
         self._relations: dict[str, list[tuple[str, RelationType]]] = {}
         """By the type of their second role."""
         for name, kind in types.items():
@@ -85,24 +90,26 @@ class _Reader:
         self._plain = profile.settings.types.keys() - further
         """The types that are neither a detail nor related in their own right, but as topics."""
         self.of_subject: set[Mention] = set()
-        self._section = Section((), 0, 0)
         self._heading: list[Mention] = []
-        self._under = _NONE
+        self._under: set[str] = set()
         """The labels of the heading's topics, and of all that is narrower."""
 
-    def read(self) -> Mapping[Pair, list[Finding]]:
+    def read(self) -> Findings:
         for index, section in enumerate(self._outline.sections):
             subjects = self._subjects.along(index)
-            for child in filterfalse(self._is_entry, section.children):
-                self._section = child
-                names = [m for m in self._section.names if m.type in self._topic_types]
-                self._heading = names and self._meant(names, (), ())
-                self._under = _NONE.union(*[self._members[h.label] for h in self._heading])
-                self._read_section(subjects)
+            for child in section.children:
+                if not self._is_entry(child):
+                    self._read_section(child, subjects)
         return {pair: findings.all for pair, findings in self._findings.items()}
 
-    def _read_section(self, subjects: dict[int, Subjects]) -> None:
-        outline, section, heading = self._outline, self._section, self._heading
+    def _read_section(self, section: Section, subjects: dict[int, Subjects]) -> None:
+        outline = self._outline
+        names = [m for m in section.names if m.type in self._topic_types]
+        self._heading = heading = self._meant(names, _NO_MENTIONS, _NO_MENTIONS)
+        self._under = set()
+        for topic in heading:
+            self._under.update(self._members[topic.label])
+        self._subjects.enter(section)
         reach = _HEADING_REACH if heading else _NAME_REACH
         topics, last_named = heading, section.first
         around: Subjects | None = None
@@ -126,10 +133,10 @@ class _Reader:
             elif around and topics:
                 if links is None:
                     links = self._links(topics, sentence, around)
-                if sentence in self._graded or not all(map(_IS_SETTLED, links)):
-                    for clause in self._clauses(sentence):
+                if sentence in self._graded or not _are_settled(links):
+                    for clause in self._clauses.read(sentence, _NO_MENTIONS):
                         if clause.cue or sentence in self._graded:
-                            _note(links, sentence, clause, ())
+                            _note(links, sentence, clause, _NO_MENTIONS)
 
     def _read_sentence(
         self, sentence: int, mentions: list[Mention], topics: list[Mention], around: Subjects
@@ -140,29 +147,29 @@ class _Reader:
         whole: list[Mention] = []
         links: list[_Link] = []
         mentions = mentions[:LONGEST_LIST]
-        types = set(map(_TYPE, mentions))
-        if not topics and types.isdisjoint(self._relations):
+        if not topics and not any(m.type in self._relations for m in mentions):
             return named
         names = [m for m in mentions if m.type in self._listed]
-        if types <= self._plain and sentence not in self._graded:
+        if all(m.type in self._plain for m in mentions) and sentence not in self._graded:
             # With no detail or grade to place, clauses matter only to a pair that is not settled.
             whole = [m for m in names if m.type in self._topic_types]
-            named = whole and self._meant(whole, topics, self._heading)
+            named = self._meant(whole, topics, self._heading)
             linked = named or topics
             links = self._links(linked, sentence, around)
-            if all(map(_IS_SETTLED, links)):
-                _note(links if whole else (), sentence, _UNREAD, ())
+            if _are_settled(links):
+                _note(links if whole else [], sentence, _UNREAD, _NO_MENTIONS)
                 return named
         # With no heading to give the subject, naming one under a topic relates the two.
-        lists_subjects = self._subjects.is_open and self._subject_type in types
-        before = None
-        for clause in self._clauses(sentence, names):
+        lists_subjects = self._subjects.is_open and any(m.type == self._subject_type for m in names)
+        before: Clause | None = None
+        for clause in self._clauses.read(sentence, names):
             own, details = [], []
             for mention in mentions:
                 if not clause.first <= mention.first < clause.stop:
                     continue
                 if mention.type in self._topic_types:
-                    own += [mention] * (mention.first < clause.aside)
+                    if mention.first < clause.aside:
+                        own.append(mention)
                     continue
                 if mention.type in self._relations:
                     self._note_object(mention, sentence, clause, topics, around)
@@ -172,7 +179,7 @@ class _Reader:
             if own:
                 topics = named = named if own == whole else self._meant(own, topics, self._heading)
                 if before and not clause.cue:  # The clause goes on with a list.
-                    clause = replace(clause, verdict=before.verdict, cue=before.cue)
+                    clause = clause.saying(before.verdict, before.cue)
             objects = topics if own or clause.cue or details or lists_subjects else []
             if objects != linked:
                 links, linked = self._links(objects, sentence, around), objects
@@ -181,9 +188,9 @@ class _Reader:
         return named
 
     def _read_columns(self, sentence: int, topics: list[Mention], around: Subjects) -> None:
-        for topic in topics if self._outline.layout[sentence].kind == "row" else ():
+        for topic in topics if self._outline.layout[sentence].kind == "row" else []:
             if row := counted(self._outline, sentence, topic):
-                _note(self._links([topic], sentence, around), *row, ())
+                _note(self._links([topic], sentence, around), row[0], row[1], _NO_MENTIONS)
 
     def _note_object(
         self,
@@ -201,41 +208,49 @@ class _Reader:
             return  # A phrase on its own labels a chart or a picture.
         if mention.type in self._listed:
             # To the topic's clause it is something else, but here it is what the words are about.
-            retold = self._clauses(sentence, [mention], about=mention)
+            retold = self._clauses.read(sentence, [mention], about=mention)
             clause = next(told for told in retold if mention.first < told.stop)
         if not topics:
             self.of_subject.add(mention)
         for name, kind in self._relations[mention.type]:
             if kind.default_status == "present":  # To name it is to state it, unless supposed.
                 if mention.first < clause.facts_end:
-                    clause = replace(clause, verdict=Verdict.SEEN, cue=None)
+                    clause = clause.saying(Verdict.SEEN, None)
                 elif clause.verdict is Verdict.BACKGROUND or topics:  # Then it times some advice.
                     continue
                 else:
-                    clause = replace(clause, verdict=Verdict.FORESEEN)
+                    clause = clause.saying(Verdict.FORESEEN, clause.cue)
             if ANY_TOPIC in kind.roles.values():
                 own = [m for m in self._outline.mentions[sentence] if m.type in self._topic_types]
                 owners = self._meant(own[:LONGEST_LIST], topics, self._heading) or topics
                 rule = "sentence" if own else "heading" if self._heading else "context"
-                said = replace(clause, verdict=Verdict.NONE, cue=None)
+                said = clause.saying(Verdict.NONE, None)
             else:
-                subjects, rule = self._subjects.of(sentence, self._section, around, mention)
-                owners, said = list(subjects), clause
+                subjects = self._subjects.of(sentence, around, mention)
+                owners, rule, said = list(subjects.names), subjects.rule, clause
             for owner in owners:
-                finding = Finding(owner, mention, rule, (False, False), sentence, said, ())
-                self._findings[name, owner.label, mention.label].all.append(finding)
+                finding = Finding(
+                    owner, mention, rule, (False, False), sentence, said, _NO_MENTIONS
+                )
+                self._findings_on(name, owner, mention).all.append(finding)
 
-    def _links(self, objects: Sequence[Mention], sentence: int, around: Subjects) -> list[_Link]:
+    def _links(self, objects: list[Mention], sentence: int, around: Subjects) -> list[_Link]:
         links = []
         for mention in objects:
-            subjects, rule = self._subjects.of(sentence, self._section, around, mention)
-            headed = rule == "heading", mention in self._heading
+            subjects = self._subjects.of(sentence, around, mention)
+            headed = mention in self._heading
             passing = bool(self._under) and mention.label not in self._under
-            for name, _ in self._relations.get(mention.type, ()):
-                for subject in subjects:
-                    findings = self._findings[name, subject.label, mention.label]
-                    links.append(_Link(findings, subject, mention, rule, headed, passing))
+            for name, _ in self._relations.get(mention.type, []):
+                for subject in subjects.names:
+                    findings = self._findings_on(name, subject, mention)
+                    links.append(_Link(findings, subject, mention, subjects.rule, headed, passing))
         return links
+
+    def _findings_on(self, name: str, subject: Mention, other: Mention) -> _Findings:
+        pair = name, subject.label, other.label
+        if (findings := self._findings.get(pair)) is None:
+            findings = self._findings[pair] = _Findings()
+        return findings
 
     def _is_entry(self, section: Section) -> bool:
         """A topic's name with nothing beside or under it is an entry in a list, or a label."""
@@ -247,14 +262,7 @@ class _Reader:
             for m in self._outline.mentions.get(section.first, [])[:LONGEST_LIST]
             if m.type in self._listed
         ]
-        return not any(clause.cue for clause in self._clauses(section.first, names))
-
-    def _is_legend(self, sentence: int) -> bool:
-        """A caption shows what a thing looks like, unless it is a heading or a full sentence."""
-        outline = self._outline
-        if sentence in outline.headings:
-            return False
-        return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != STOP
+        return not any(clause.cue for clause in self._clauses.read(section.first, names))
 
     def _without_examples(self, names: list[Mention]) -> list[Mention]:
         """Several of its members in brackets after a general name only illustrate it."""
@@ -268,30 +276,38 @@ class _Reader:
         return names
 
     def _meant(
-        self, own: list[Mention], topics: Sequence[Mention], heading: Sequence[Mention]
+        self, own: list[Mention], topics: list[Mention], heading: list[Mention]
     ) -> list[Mention]:
         """A general name stands for the precise ones that the passage is about."""
         if len(own) > 2:
             own = self._without_examples(own)
         meant: list[Mention] = []
         for name in own:
-            group = self._members[name.label]
-            for others in (heading, own, topics) if len(group) > 1 else ():
-                precise = {}
-                for other in others:
-                    if other.label in group and other.label != name.label:
-                        precise[other.label] = name.standing_for(other.label)
-                if precise:
-                    meant += precise.values()
-                    break
-            else:
-                meant.append(name)
+            precise = self._narrower(name, heading) or self._narrower(name, own)
+            meant += precise or self._narrower(name, topics) or [name]
         return meant
 
+    def _narrower(self, name: Mention, others: list[Mention]) -> list[Mention]:
+        """The name, standing for each of the others that it groups."""
+        group = self._members[name.label]
+        if len(group) == 1:
+            return _NO_MENTIONS
+        inside = {m.label: m for m in others if m.label in group and m.label != name.label}
+        return [name.standing_for(label) for label in inside]
 
-def _note(
-    links: Sequence[_Link], sentence: int, clause: Clause, details: Sequence[Mention]
-) -> None:
+
+def _is_legend(outline: Outline, sentence: int) -> bool:
+    """A caption shows what a thing looks like, unless it is a heading or a full sentence."""
+    if sentence in outline.headings:
+        return False
+    return outline.tokens.shapes[outline.tokens.sentences[sentence + 1] - 1] != STOP
+
+
+def _are_settled(links: list[_Link]) -> bool:
+    return all(link.findings.is_settled for link in links)
+
+
+def _note(links: list[_Link], sentence: int, clause: Clause, details: list[Mention]) -> None:
     for link in links:
         if link.passing and clause.verdict > Verdict.FORESEEN:
             continue

@@ -5,52 +5,51 @@ the choice is the best path (Viterbi) through the document's subjects, given whi
 sentences name and which ones their topics usually go with.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from operator import add
-from typing import NamedTuple
+from typing import Final, final
 
 from kgx.model import Mention, Section, one_a_label
 from kgx.profile import Profile
 from kgx.structure import Outline
 
 # Costs along a path.
-_SWITCH = 2.0
-_RETURN = 1.0
+_SWITCH: Final = 2.0
+_RETURN: Final = 1.0
 """To go back to the heading's subjects."""
-_AWAY = 0.1
+_AWAY: Final = 0.1
 """For each sentence away from them."""
-_AWAY_IN_COLUMNS = 0.0
-_AWAY_FROM_MARKED = 1.0
+_AWAY_IN_COLUMNS: Final = 0.0
+_AWAY_FROM_MARKED: Final = 1.0
 """The same where the layout marks the heading: such a text is seldom out of order."""
-_UNUSUAL_TOPIC = 3.3
-_UNUSUAL_HEADING = 5.0
-_POSSIBLE = 0.4
+_UNUSUAL_TOPIC: Final = 3.3
+_UNUSUAL_HEADING: Final = 5.0
+_POSSIBLE: Final = 0.4
 """The share of that cost for a group that may be on any subject, but has no member known on it."""
-_NAMED = -0.8
-_MOST_CANDIDATES = 16
-LONGEST_LIST = 40
+_NAMED: Final = -0.8
+_MOST_CANDIDATES: Final = 16
+LONGEST_LIST: Final = 40
 """The most names in one sentence that are related. More make an index, not a statement."""
-_MAIN_SHARE = 0.35
+_MAIN_SHARE: Final = 0.35
 """The share of the mentions of subjects that makes one the document's own."""
-_RECENT = 4
+_RECENT: Final = 4
 """In sentences."""
-_OUTRIGHT = 16
+_OUTRIGHT: Final = 16
 """How near, in tokens, a sentence must put a topic and a subject that it does not go with."""
 
 
-class Subjects(NamedTuple):
-    names: tuple[Mention, ...]
-    rule: str
+@final
+class Subjects:
+    def __init__(self, names: tuple[Mention, ...], rule: str) -> None:
+        self.names, self.rule = names, rule
 
-    @property
     def labels(self) -> frozenset[str]:
-        return frozenset(name.label for name in self.names)
+        return frozenset([name.label for name in self.names])
 
 
-_NOBODY = Subjects((), "")
+_NOBODY: Final = Subjects((), "")
+_NO_NAMES: Final[list[Mention]] = []
 
 
+@final
 class SubjectFinder:
     def __init__(self, outline: Outline, profile: Profile) -> None:
         settings = profile.settings.structure
@@ -71,19 +70,26 @@ class SubjectFinder:
                     self._topics.setdefault(sentence, []).append(mention)
             if sentence in self._named:
                 self._named[sentence] = self._read_cues(sentence, self._named[sentence])
-        named = [name for names in self._named.values() for name in names]
-        firsts = {name.label: name for name in reversed(named)}
-        counts = Counter(name.label for name in named).most_common(_MOST_CANDIDATES)
-        self._frequent = [Subjects((firsts[label],), "context") for label, _ in counts]
-        self._main = {label for label, count in counts if count >= _MAIN_SHARE * len(named)}
+        named: dict[str, list[Mention]] = {}
+        for names in self._named.values():
+            for name in names:
+                named.setdefault(name.label, []).append(name)
+        frequent = sorted(named.values(), key=len, reverse=True)[:_MOST_CANDIDATES]
+        total = sum(len(names) for names in named.values())
+        self._frequent = [Subjects((names[0],), "context") for names in frequent]
+        self._main = {names[0].label for names in frequent if len(names) >= _MAIN_SHARE * total}
         self.is_open = False
         """Whether neither a heading nor the title gives the subject of the section being read."""
         self._title = Subjects(one_a_label(outline.title), "title")
+        self._heading: tuple[Mention, ...] = ()
+        """The names in the heading of the passage being read."""
+        self._own: Subjects | None = None
+        """The subjects that this heading gives to its passage alone."""
 
     def _read_cues(self, sentence: int, names: list[Mention]) -> list[Mention]:
         tokens = self._outline.tokens
-        first, stop = tokens.sentences[sentence : sentence + 2]
-        for cue in self._cues.scan(tokens, first, stop) if self._cues else ():
+        first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+        for cue in self._cues.scan(tokens, first, stop) if self._cues else []:
             inside = [name for name in names if cue.first <= name.first < cue.stop]
             if cue.value == "ignore":
                 names = [name for name in names if name not in inside]
@@ -95,10 +101,10 @@ class SubjectFinder:
         """The subjects around each sentence with mentions, in the section at `index`."""
         outline, sections = self._outline, self._outline.sections
         section = sections[index]
-        sentences = list(filter(outline.mentions.__contains__, range(section.first, section.stop)))
+        sentences = [s for s in range(section.first, section.stop) if s in outline.mentions]
         home = Subjects(section.names, "heading") if section.names else self._title
         self.is_open = not home.names
-        topics = {topic.label for s in sentences for topic in self._topics.get(s, ())}
+        topics = {topic.label for s in sentences for topic in self._topics.get(s, _NO_NAMES)}
         # Two headings with nothing between them stood side by side, above two columns.
         is_column = index > 0 and self._is_bare(sections[index - 1]) and not self._is_bare(section)
         strange = [topic for topic in topics if not self._is_known(topic, home)]
@@ -106,9 +112,9 @@ class SubjectFinder:
             return dict.fromkeys(sentences, home)
         nearby = [*sections[max(0, index - 4) : index][::-1], *sections[index + 1 : index + 4]]
         states: dict[frozenset[str], Subjects] = {}
-        for state in (home, *(Subjects(s.names, "context") for s in nearby), *self._frequent):
-            if state == home or self.is_open or self._is_rival(state, home, strange):
-                states.setdefault(state.labels, state)
+        for state in [home, *[Subjects(s.names, "context") for s in nearby], *self._frequent]:
+            if state is home or self.is_open or self._is_rival(state, home, strange):
+                states.setdefault(state.labels(), state)
         states.pop(frozenset(), None)
         if len(states) <= 1:
             return dict.fromkeys(sentences, next(iter(states.values()), _NOBODY))
@@ -128,21 +134,22 @@ class SubjectFinder:
         return bool(section.names) and section.stop == section.first + 1
 
     def _best_path(
-        self, sentences: Sequence[int], states: Sequence[Subjects], away: float, headed: bool
+        self, sentences: list[int], states: list[Subjects], away: float, headed: bool
     ) -> list[Subjects]:
         """The states of the cheapest path, last first. Earlier states win ties."""
         totals = [0.0] + [_SWITCH / 2 if headed else 0.0] * (len(states) - 1)
-        stays = [away + s / 1000 if s else 0.0 for s in range(len(states))]
-        moves = [_RETURN if headed else _SWITCH] + [_SWITCH] * (len(states) - 1)
         origins = []
         for sentence in sentences:
             cheapest = min(totals)
-            best = totals.index(cheapest)
-            origins.append([s if t <= cheapest + moves[s] else best for s, t in enumerate(totals)])
-            totals = list(map(add, map(min, totals, map(cheapest.__add__, moves)), stays))
-            if sentence in self._topics or sentence in self._named:
-                costs = (self._cost(sentence, state) for state in states)
-                totals = list(map(add, totals, costs))
+            best, origin = totals.index(cheapest), []
+            is_telling = sentence in self._topics or sentence in self._named
+            for index, subjects in enumerate(states):
+                total = totals[index]
+                moved = cheapest + (_RETURN if headed and not index else _SWITCH)
+                origin.append(index if total <= moved else best)
+                total = min(total, moved) + (away + index / 1000 if index else 0.0)
+                totals[index] = total + self._cost(sentence, subjects) if is_telling else total
+            origins.append(origin)
         state, path = totals.index(min(totals)), []
         for origin in reversed(origins):
             path.append(states[state])
@@ -151,31 +158,34 @@ class SubjectFinder:
 
     def _cost(self, sentence: int, subjects: Subjects) -> float:
         cost = 0.0
-        for topic in self._topics.get(sentence, ()):
+        for topic in self._topics.get(sentence, _NO_NAMES):
             if self._is_known(topic.label, subjects):
                 continue
             heading = self._outline.headings.get(sentence)
             unusual = _UNUSUAL_HEADING if heading and heading.topics else _UNUSUAL_TOPIC
-            cost = max(cost, unusual * (_POSSIBLE if self._fitting(topic, subjects.names) else 1))
-        for name in self._named.get(sentence, ()):
+            cost = max(cost, unusual * (_POSSIBLE if self._fitting(topic, subjects.names) else 1.0))
+        for name in self._named.get(sentence, _NO_NAMES):
             for subject in subjects.names:
                 if self._related(name, subject):
                     return cost + _NAMED
         return cost
 
-    def of(self, sentence: int, section: Section, around: Subjects, topic: Mention) -> Subjects:
+    def enter(self, passage: Section) -> None:
+        """Tell which part of the section is read next."""
+        self._heading = names = passage.names
+        self._own = None
+        if names and names[0].type == self._type:
+            self._own = Subjects(one_a_label([n for n in names if n.type == self._type]), "heading")
+
+    def of(self, sentence: int, around: Subjects, topic: Mention) -> Subjects:
         """The subjects that one mention goes with: its sentence's, or those `around` it."""
-        named = self._named.get(sentence, ())
-        if section.names and section.names[0].type == self._type:
-            around = Subjects(
-                one_a_label(n for n in section.names if n.type == self._type), "heading"
-            )
+        named, around = self._named.get(sentence, _NO_NAMES), self._own or around
         fitting = self._fitting(topic, around.names)
         if self.is_open and around.rule == "context" and self._is_guess(sentence, around, topic):
             fitting = ()
         if len(fitting) == 1 and (only := self._only_subject(topic, within=fitting[0])):
             return only
-        if not named and fitting and fitting == around.names:
+        if not named and fitting and len(fitting) == len(around.names):
             return around
         chosen: list[Mention] = []
         for name in named:
@@ -195,19 +205,21 @@ class SubjectFinder:
         if fitting:
             return around if len(fitting) == len(around.names) else Subjects(fitting, around.rule)
         only = self._only_subject(topic)
-        is_headed = topic in section.names and around.rule in ("heading", "title")
+        is_headed = topic in self._heading and around.rule in ("heading", "title")
         if is_headed and not (only and only.names[0].label in topic.text.lower()):
             return around  # A new host, unless the topic's very name gives another.
         return only or _NOBODY
 
     def _is_guess(self, sentence: int, around: Subjects, topic: Mention) -> bool:
         """Whether nothing ties a topic to a subject that no heading gives."""
-        if self._usual.is_choosy(topic.label) or not self._main.isdisjoint(around.labels):
+        if self._usual.is_choosy(topic.label) or any(s.label in self._main for s in around.names):
             return False
-        recent = (
-            n for s in range(sentence - _RECENT, sentence + 1) for n in self._named.get(s, ())
+        return not any(
+            self._related(name, subject)
+            for recent in range(sentence - _RECENT, sentence + 1)
+            for name in self._named.get(recent, _NO_NAMES)
+            for subject in around.names
         )
-        return not any(self._related(name, subject) for name in recent for subject in around.names)
 
     def _only_subject(self, topic: Mention, within: Mention | None = None) -> Subjects | None:
         """The one subject that a topic goes with, if it is narrower than `within`."""
@@ -231,7 +243,7 @@ class SubjectFinder:
             return subjects if self._usual.fits(topic.label, subjects[0].label) else ()
         return tuple(s for s in subjects if self._usual.fits(topic.label, s.label))
 
-    def _covers(self, group: Mention, names: Iterable[Mention]) -> bool:
+    def _covers(self, group: Mention, names: tuple[Mention, ...]) -> bool:
         """A wider group fits more topics, but that is no reason to prefer it."""
         return any(n.label != group.label and n.label in self._members[group.label] for n in names)
 

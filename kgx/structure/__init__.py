@@ -1,10 +1,8 @@
 """A document's architecture: its header, its headings and sections, and what to avoid."""
 
-from collections.abc import Sequence
-from operator import attrgetter
-
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
+from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile
 from kgx.structure.header import read_header, with_places
 from kgx.structure.outline import Outline
@@ -15,21 +13,12 @@ from kgx.structure.sections import nest
 __all__ = ["Outline", "segment"]
 
 
-def segment(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Outline:
-    by_sentence: dict[int, list[Mention]] = {}
+def segment(tokens: Tokens, mentions: list[Mention], profile: Profile) -> Outline:
     header = read_header(tokens, mentions, profile)
     if places := find_places(tokens, header, mentions, profile):
         header = with_places(header, places, profile)
-        mentions = sorted([*mentions, *places], key=attrgetter("first"))
-    for mention in mentions:
-        by_sentence.setdefault(tokens.sentence_of(mention.first), []).append(mention)
-    layout = {}
-    for mark, first, stop in tokens.marks:
-        sentence = tokens.sentence_of(first)
-        while tokens.sentences[sentence] < stop:
-            layout[sentence] = mark
-            sentence += 1
-    outline = Outline(tokens, header, by_sentence, layout)
+        mentions = sorted([*mentions, *places], key=BY_POSITION)
+    outline = Outline(tokens, header, mentions)
     read_passages(outline, profile)
     if subjects := profile.settings.structure.subjects:
         outline.sections = nest(outline, profile.dictionaries[subjects].members)

@@ -6,28 +6,28 @@ are and by whether their pattern calls them `sure` or `likely`.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date
-from itertools import islice
-from operator import attrgetter, itemgetter
-from typing import TypeVar
+from operator import itemgetter
+from typing import Final, TypeVar
 
 from kgx.errors import InputError
 from kgx.lexicon.automaton import Automaton, Match
 from kgx.lexicon.grammar import LONGEST_MATCH
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Document, Header, Mention
+from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile
 from kgx.profile.profile import DATE_PARTS
 
 T = TypeVar("T", bound=Hashable)
 
-TOP = 120
+TOP: Final = 120
 """The number of tokens in which a masthead is looked for."""
-_WEIGHTS = {"sure": 3, "likely": 2, "ignore": 0}
-_MARGINS_READ = 5
+_WEIGHTS: Final = {"sure": 3, "likely": 2, "ignore": 0}
+_MARGINS_READ: Final = 5
 _FEWEST_PLACES, _SHARE_OF_PLACES = 3, 0.75
-_CENTURY_PIVOT = 45
+_CENTURY_PIVOT: Final = 45
 
 
 def read_header(tokens: Tokens, mentions: Sequence[Mention], profile: Profile) -> Header:
@@ -57,14 +57,14 @@ def _elect(
     Either may be left over from an earlier issue. If values have an `order`, the later wins.
     """
 
-    def votes(matches: Iterable[Match]) -> list[tuple[int, T]]:
-        weighted = ((_WEIGHTS.get(match.value or "", 1), match) for match in matches)
+    def votes(matches: list[Match]) -> list[tuple[int, T]]:
+        weighted = [(_WEIGHTS.get(match.value or "", 1), match) for match in matches]
         return [(weight, found) for weight, match in weighted if weight and (found := value(match))]
 
     at_top = pattern.scan(tokens, 0, min(TOP + LONGEST_MATCH, tokens.count))
-    spans = (span for mark, *span in tokens.marks if mark.kind == "margin" and span[0] >= TOP)
-    in_margins = (m for a, b in islice(spans, _MARGINS_READ) for m in pattern.scan(tokens, a, b))
-    zones = votes(match for match in at_top if match.origin < TOP), votes(in_margins)
+    margins = [(a, b) for mark, a, b in tokens.marks if a >= TOP and mark.kind == "margin"]
+    in_margins = [m for a, b in margins[:_MARGINS_READ] for m in pattern.scan(tokens, a, b)]
+    zones = votes([match for match in at_top if match.origin < TOP]), votes(in_margins)
     best = [max(zone, key=itemgetter(0)) for zone in zones if zone]
     if order and len(best) == 2 and best[1][0] == _WEIGHTS["sure"]:
         return max((found for _, found in best), key=order)
@@ -97,7 +97,7 @@ def _regions(
 
     def labels(match: Match) -> frozenset[str]:
         span = match.first, match.stop
-        low, high = (bisect_left(mentions, at, key=attrgetter("first")) for at in span)
+        low, high = (bisect_left(mentions, at, key=BY_POSITION) for at in span)
         inside = [m for m in mentions[low:high] if m.type in profile.dictionaries]
         inside = [then for m in inside for then in _as_of(m, day, profile)]
         return frozenset(named.setdefault(m.label, m).label for m in inside)
@@ -125,8 +125,9 @@ def _as_of(region: Mention, day: str | None, profile: Profile) -> list[Mention]:
     if not day or not (merger := profile.settings.header.regions_merged):
         return [region]
     concepts = profile.dictionaries[region.type].concepts
-    groups = [c.label for c in concepts.values() if region.label in c.children]
-    labels = groups if day >= str(merger) else concepts[region.label].children
+    labels: Sequence[str] = concepts[region.label].children
+    if day >= str(merger):
+        labels = [c.label for c in concepts.values() if region.label in c.children]
     return [region.standing_for(label) for label in labels] or [region]
 
 

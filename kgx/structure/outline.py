@@ -1,45 +1,52 @@
 """A document's architecture, as the relation methods see it."""
 
-from dataclasses import dataclass, field
+from typing import Final, final
 
-from msgspec import Struct
-
-from kgx.lexicon.tokens import PARAGRAPH, Tokens
+from kgx.lexicon.shapes import PARAGRAPH
+from kgx.lexicon.tokens import Tokens
 from kgx.model import Header, Mark, Mention, Section
 
-CAPITALS = 99
+CAPITALS: Final = 99
 """The level of a heading that only its capitals set off."""
 
 
-class Heading(Struct):
-    subjects: tuple[Mention, ...] = ()
-    topics: tuple[Mention, ...] = ()
-    run_in: bool = False
-    """Whether the text goes on in the heading's own line."""
-    level: int = 0
-    """1 is the most prominent, and 0 is not set off at all."""
-    opening: str = ""
-    """What the profile's grammar makes of its first words."""
+@final
+class Heading:
+    def __init__(
+        self,
+        subjects: tuple[Mention, ...] = (),
+        topics: tuple[Mention, ...] = (),
+        run_in: bool = False,
+        level: int = 0,
+        opening: str = "",
+    ) -> None:
+        self.subjects, self.topics = subjects, topics
+        self.run_in = run_in
+        """Whether the text goes on in the heading's own line."""
+        self.level = level
+        """1 is the most prominent, and 0 is not set off at all."""
+        self.opening = opening
+        """What the profile's grammar makes of its first words."""
 
 
-@dataclass
+@final
 class Outline:
     """Sentences are numbered as in `tokens.sentences`."""
 
-    tokens: Tokens
-    header: Header
-    mentions: dict[int, list[Mention]]
-    """By sentence."""
-    layout: dict[int, Mark]
-    """The mark that a sentence lies in."""
-    title: list[Mention] = field(default_factory=list)
-    """The subjects that the masthead names."""
-    headings: dict[int, Heading] = field(default_factory=dict)
-    sections: list[Section] = field(default_factory=list)
-    avoided: set[int] = field(default_factory=set)
-    """No relation comes from these sentences."""
-    background: set[int] = field(default_factory=set)
-    """These only mention what they name."""
+    def __init__(self, tokens: Tokens, header: Header, mentions: list[Mention]) -> None:
+        """The `mentions` are in order."""
+        self.tokens, self.header = tokens, header
+        self.mentions = _by_sentence(tokens, mentions)
+        self.layout = _layout(tokens)
+        """The mark that a sentence lies in."""
+        self.title: list[Mention] = []
+        """The subjects that the masthead names."""
+        self.headings: dict[int, Heading] = {}
+        self.sections: list[Section] = []
+        self.avoided: set[int] = set()
+        """No relation comes from these sentences."""
+        self.background: set[int] = set()
+        """These only mention what they name."""
 
     def starts_paragraph(self, sentence: int) -> bool:
         return self.tokens.gaps[self.tokens.sentences[sentence]] == PARAGRAPH
@@ -51,3 +58,23 @@ class Outline:
         for sentence, found in self.mentions.items():
             kept += [m for m in found if m.first in given] if sentence in self.avoided else found
         return tuple(kept)
+
+
+def _by_sentence(tokens: Tokens, mentions: list[Mention]) -> dict[int, list[Mention]]:
+    found: dict[int, list[Mention]] = {}
+    sentence = 0
+    for mention in mentions:
+        while tokens.sentences[sentence + 1] <= mention.first:
+            sentence += 1
+        found.setdefault(sentence, []).append(mention)
+    return found
+
+
+def _layout(tokens: Tokens) -> dict[int, Mark]:
+    layout = {}
+    for mark, first, stop in tokens.marks:
+        sentence = tokens.sentence_of(first)
+        while tokens.sentences[sentence] < stop:
+            layout[sentence] = mark
+            sentence += 1
+    return layout

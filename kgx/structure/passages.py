@@ -1,20 +1,22 @@
 """Sort sentences by their first words and layout: titles, headings, background, or to avoid."""
 
-from kgx.lexicon import tokens as shape
+from typing import Final, final
+
+from kgx.lexicon import shapes as shape
 from kgx.lexicon.automaton import Match
 from kgx.profile import Profile
 from kgx.structure.header import TOP
 from kgx.structure.headings import first_words, is_title, read_heading
 from kgx.structure.outline import CAPITALS, Heading, Outline
 
-_LONGEST_PARAGRAPH = 8
+_LONGEST_PARAGRAPH: Final = 8
 """In sentences. Some texts have no blank lines."""
-_FIRST_SENTENCES = 3
+_FIRST_SENTENCES: Final = 3
 """A note that starts within so many sentences is the whole document."""
-_SUMMARY = 0.25
+_SUMMARY: Final = 0.25
 """The share of a document in which a note is only announced."""
-_SPANS = ("background", "note", "skip-paragraph", "skip-section", "skip-rest")
-_NO_HEADING = (*_SPANS, "skip-sentence")
+_SPANS: Final = ("background", "note", "skip-paragraph", "skip-section", "skip-rest")
+_NO_HEADING: Final = (*_SPANS, "skip-sentence")
 
 
 def read_passages(outline: Outline, profile: Profile) -> None:
@@ -22,7 +24,7 @@ def read_passages(outline: Outline, profile: Profile) -> None:
     leads = first_words(tokens)
     openings: dict[int, Match] = {}
     if pattern := profile.lexicon.patterns.get(settings.openings or ""):
-        starts = filter(tokens.count.__gt__, leads)
+        starts = [lead for lead in leads if lead < tokens.count]
         found = pattern.matches_at(tokens, starts, tokens.sentences)
         openings = {tokens.sentence_of(match.origin): match for match in found}
     named = outline.mentions
@@ -35,7 +37,7 @@ def read_passages(outline: Outline, profile: Profile) -> None:
         if opening == "title" or (mark and mark.kind == "margin"):
             outline.avoided.add(sentence)
             if lead < TOP or mark:
-                mentions = outline.mentions.get(sentence, ())
+                mentions = outline.mentions.get(sentence, [])
                 outline.title += [m for m in mentions if m.type == settings.subjects]
             continue
         heading = None
@@ -88,6 +90,7 @@ def _unnamed_heading(
     return None
 
 
+@final
 class _Span:
     """A passage that its first words opened. Without a title, it is one paragraph at most."""
 

@@ -1,30 +1,41 @@
 """Find the places of a profile's gazetteers, once the header has told the regions."""
 
-import re
-from collections.abc import Sequence
+from typing import Final
 
-from kgx.lexicon.tokens import CAPITAL, CAPITAL_LINK, COLON, INITIAL, LINK, LOWER, UPPER, Tokens
+from kgx.lexicon import shapes as shape
+from kgx.lexicon.automaton import Automaton
+from kgx.lexicon.tokens import Tokens
 from kgx.model import Header, Mention
 from kgx.profile import Profile
 
-_LONGEST_CUE = 3
-_BEFORE_CAPITAL = re.compile(
-    f"[{LOWER}{LINK}{CAPITAL}{CAPITAL_LINK}{INITIAL}{COLON}](?=[{CAPITAL}{CAPITAL_LINK}{UPPER}{INITIAL}])"
-)
+_LONGEST_CUE: Final = 3
+_NAME_START: Final = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.INITIAL
+_CUE_END: Final = shape.SMALL + shape.CAPITAL + shape.CAPITAL_LINK + shape.INITIAL + shape.COLON
 
 
 def find_places(
-    tokens: Tokens, header: Header, names: Sequence[Mention], profile: Profile
+    tokens: Tokens, header: Header, names: list[Mention], profile: Profile
 ) -> list[Mention]:
     """Places that overlap none of the `names`."""
     if not profile.gazetteers:
         return []
     pattern = profile.lexicon.patterns.get(profile.settings.structure.place_cues or "")
-    capitals = map(re.Match.end, _BEFORE_CAPITAL.finditer(tokens.shapes))
-    cued = {at for at in capitals if pattern.ends_at(tokens, at, _LONGEST_CUE)} if pattern else ()
-    members = (profile.dictionaries[region.type].members[region.label] for region in header.regions)
-    regions = frozenset[str]().union(*members)
+    cued = _cued(tokens, pattern) if pattern else set()
+    dictionaries = profile.dictionaries
+    regions = {label for r in header.regions for label in dictionaries[r.type].members[r.label]}
     places = [place for index in profile.gazetteers for place in index.find(tokens, cued, regions)]
-    listed = (name for name in names if name.type in profile.dictionaries) if places else ()
-    taken = {at for name in listed for at in range(name.first, name.stop)}
+    if not places:
+        return []
+    taken = {at for m in names if m.type in dictionaries for at in range(m.first, m.stop)}
     return [place for place in places if taken.isdisjoint(range(place.first, place.stop))]
+
+
+def _cued(tokens: Tokens, cues: Automaton) -> set[int]:
+    """The capitals that follow a cue."""
+    shapes = tokens.shapes
+    return {
+        at
+        for at in range(1, tokens.count)
+        if shapes[at] != shape.LOWER and shapes[at] in _NAME_START and shapes[at - 1] in _CUE_END
+        if cues.ends_at(tokens, at, _LONGEST_CUE)
+    }

@@ -1,29 +1,25 @@
 """Nest the headings: sections by subject, and within them sections by topic."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from typing import Final, final
 
 from kgx.model import Mention, Section
 from kgx.structure.header import TOP
 from kgx.structure.outline import CAPITALS, Heading, Outline
 
-_SHORTEST_LIST = 4
-_NO_HEADING = Heading()
+_SHORTEST_LIST: Final = 4
+_NO_HEADING: Final = Heading()
 
 Names = tuple[Mention, ...]
 
 
-def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Section]:
+def nest(outline: Outline, members: dict[str, frozenset[str]]) -> list[Section]:
     """`members` gives, for each subject's label, itself and all that is narrower."""
-
-    def within(names: Iterable[Mention], groups: Sequence[Mention]) -> bool:
-        return all(any(n.label in members[g.label] for g in groups) for n in names)
-
     tree = _Tree()
     main = topic = _NO_HEADING  # The headings in force.
     aside = False  # Whether a part of the main subject has the floor for a moment.
     under_topic = False  # Whether the document goes by topic, with its subjects beneath.
-    for sentence, heading in _without_lists(outline.headings):
+    for sentence in _without_lists(outline.headings):
+        heading = outline.headings[sentence]
         subjects: Names = heading.subjects
         topics: Names = heading.topics
         if subjects and topics and topics[0].first < subjects[0].first:
@@ -38,7 +34,7 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
                 and (under_topic or (_is_marked(topic) and not tree.subjects))
             )
             minor = heading.run_in or (main.level > 0 and not heading.level)
-            aside = minor and within(subjects, main.subjects)
+            aside = minor and _within(subjects, main.subjects, members)
             if not aside:
                 main = _NO_HEADING if heading.run_in else heading
             elif not topics and not topic.run_in:
@@ -58,6 +54,10 @@ def nest(outline: Outline, members: Mapping[str, frozenset[str]]) -> list[Sectio
     return tree.sections
 
 
+def _within(names: Names, groups: Names, members: dict[str, frozenset[str]]) -> bool:
+    return all(any(name.label in members[group.label] for group in groups) for name in names)
+
+
 def _is_marked(heading: Heading) -> bool:
     return 0 < heading.level < CAPITALS
 
@@ -69,19 +69,22 @@ def _closes(heading: Heading, topic: Heading) -> bool:
     return 0 < heading.level <= topic.level  # It is on a topic that the dictionaries lack.
 
 
-def _without_lists(headings: Mapping[int, Heading]) -> Iterator[tuple[int, Heading]]:
+def _without_lists(headings: dict[int, Heading]) -> list[int]:
     """Subjects on many lines in a row are a table of contents, or the rows of a table."""
-    items = [(s, h) for s, h in headings.items() if h.opening not in ("subheading", "background")]
-    for _, group in groupby(enumerate(items), lambda item: _run_of(item[0], *item[1])):
-        run = [item for _, item in group]
-        is_list = len(run) >= _SHORTEST_LIST and run[0][1].subjects and not run[0][1].run_in
-        yield from (item for item in run if item[1].level) if is_list else run
+    runs: list[list[int]] = []
+    last_subject = -2
+    for sentence, heading in headings.items():
+        if heading.opening not in ("subheading", "background"):
+            is_subject = bool(heading.subjects) and not heading.run_in
+            if is_subject and sentence == last_subject + 1:
+                runs[-1].append(sentence)
+            else:
+                runs.append([sentence])
+            last_subject = sentence if is_subject else -2
+    return [s for run in runs for s in run if len(run) < _SHORTEST_LIST or headings[s].level]
 
 
-def _run_of(index: int, sentence: int, heading: Heading) -> tuple[int, bool]:
-    return sentence - index, bool(heading.subjects) and not heading.run_in
-
-
+@final
 class _Tree:
     def __init__(self) -> None:
         self.sections: list[Section] = []

@@ -10,7 +10,8 @@ from kgx.errors import ProfileError
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.gazetteer import Gazetteer
 from kgx.lexicon.language import Language
-from kgx.lexicon.tokens import Tokens, Vocabulary
+from kgx.lexicon.tokens import Tokens
+from kgx.lexicon.vocabulary import Vocabulary
 from kgx.model import Document
 
 ROOT = Path(__file__).parents[2]
@@ -106,15 +107,6 @@ def test_sure_places_are_found(france, text, regions, codes):
 )
 def test_doubtful_names_are_dropped(france, text, regions):
     assert find(france, text, regions) == []
-
-
-def test_cues_may_be_any_container(france):
-    class Second:
-        def __contains__(self, token):
-            return token == 1
-
-    tokens = Tokens(Document("test", "Troyes Reims"), Vocabulary(FRENCH))
-    assert [m.label for m in france.find(tokens, Second(), EAST)] == ["Reims"]
 
 
 def test_rows_need_no_key_or_order_and_may_span_files(tmp_path):

@@ -1,18 +1,19 @@
 """The plain values that pass along the pipeline. Offsets count characters in `Document.text`."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
+
+from kgx.model.mention import SUPPOSED as SUPPOSED
+from kgx.model.mention import Mention as Mention
+from kgx.model.mention import Value as Value
+from kgx.model.mention import one_a_label as one_a_label
 
 Status = Literal["present", "absent", "expected", "mentioned"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """A relation has the first of these that any of its passages gives."""
-Value = str | int | float | bool
-SUPPOSED = ("supposed", True)
 _NUMBER = re.compile(r"([0-9]{1,15})(?: ?[.,] ?([0-9]{1,15}))?")
 
 
@@ -64,38 +65,6 @@ class Concept:
     """Names in other languages, as (name, language tag)."""
     children: tuple[str, ...] = ()
     """The labels of the narrower entries."""
-
-
-class Mention(Struct, frozen=True, gc=False, cache_hash=True):
-    """A name or a phrase in a document. It covers the tokens from `first` up to `stop`."""
-
-    type: str
-    label: str
-    text: str
-    start: int
-    end: int
-    first: int
-    stop: int
-    values: tuple[tuple[str, Value], ...] = ()
-    """What else is known of it, by name: a figure and its unit, or a place's code."""
-
-    def supposed(self) -> "Mention":
-        """The same words, marked as part of a hypothesis, a threshold or other background."""
-        return replace(self, values=(*self.values, SUPPOSED))
-
-    def standing_for(self, label: str, kind: str = "") -> "Mention":
-        """The same words, taken to mean another concept."""
-        return Mention(
-            kind or self.type, label, self.text, self.start, self.end, self.first, self.stop
-        )
-
-
-def one_a_label(mentions: Iterable[Mention]) -> tuple[Mention, ...]:
-    """The first mention of each label."""
-    firsts: dict[str, Mention] = {}
-    for mention in mentions:
-        firsts.setdefault(mention.label, mention)
-    return tuple(firsts.values())
 
 
 class Header(NamedTuple):

@@ -1,0 +1,75 @@
+"""Cut a text into pieces: each word, number and sign, with the gap before it.
+
+A gap is white space, control characters and apostrophes, or a hyphen straight after a letter.
+"""
+
+from typing import Final
+
+HYPHENS: Final = "-\u2010\u2011"
+
+# Kinds of character.
+_LETTER: Final = 0
+_DIGIT: Final = 1
+_GAP: Final = 2
+_HYPHEN: Final = 3
+_SIGN: Final = 4
+
+
+def _kinds() -> bytes:
+    """The kind of each code point. The soft hyphen is a letter."""
+    signs = [(0x21, 0x40), (0x5B, 0x60), (0x7B, 0xAC), (0xAE, 0xBF), (0x2000, 0x2BFF)]
+    signs += [(0x3000, 0x303F), (0xE000, 0xF8FF), (0xFE00, 0xFE6F), (0xFEFF, 0xFF20)]
+    signs += [(0xFFFD, 0xFFFF), (0x1F000, 0x1FBFF)]
+    gaps = [(0, 0x20), (0x7F, 0xA0), (0x2000, 0x200F), (0x2028, 0x202F), (0x205F, 0x206F)]
+    kinds = bytearray(0x110000)
+    for kind, ranges, characters in (
+        (_SIGN, signs, "×÷"),
+        (_GAP, gaps, "'’‘`´\u02bc\u3000\ufeff"),
+        (_DIGIT, [], "0123456789"),
+        (_HYPHEN, [], HYPHENS),
+    ):
+        for low, high in ranges:
+            kinds[low : high + 1] = bytes([kind]) * (high + 1 - low)
+        for character in characters:
+            kinds[ord(character)] = kind
+    return bytes(kinds)
+
+
+_KINDS: Final = _kinds()
+_LATIN_KINDS: Final = _KINDS[:256]
+
+
+def _kinds_in(text: str) -> bytes:
+    """Most characters are in Latin-1, which is translated at once. The others become "?"."""
+    latin = text.encode("latin-1", "replace")
+    kinds = bytearray(latin.translate(_LATIN_KINDS))
+    at = latin.find(b"?")
+    while at >= 0:
+        kinds[at] = _KINDS[ord(text[at])]
+        at = latin.find(b"?", at + 1)
+    return bytes(kinds)
+
+
+def piece_bounds(text: str) -> list[int]:
+    """Zero, then the offset at which each piece ends."""
+    bounds, before = [0], _GAP
+    for at, kind in enumerate(_kinds_in(text)):
+        if kind != before or kind >= _HYPHEN:
+            if before != _GAP:
+                bounds.append(at)
+            before = _GAP if kind == _HYPHEN and before == _LETTER else kind
+    if before != _GAP:
+        bounds.append(len(text))
+    return bounds
+
+
+def after_gap(text: str, start: int, end: int) -> int:
+    """Where the word, number or sign of a piece starts."""
+    while start < end - 1 and _GAP <= _KINDS[ord(text[start])] <= _HYPHEN:
+        start += 1
+    return start
+
+
+def is_letter(text: str, at: int) -> bool:
+    """Whether a text has a letter at an offset, which may lie outside it."""
+    return 0 <= at < len(text) and _KINDS[ord(text[at])] == _LETTER
