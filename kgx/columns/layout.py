@@ -1,9 +1,9 @@
 """Where the tables keep each property.
 
-term      (id, text, is_iri)  the ontology's IRIs and strings, numbered in SPARQL's order
+term      (id, iri)           the ontology's IRIs, numbered in order
 document  (id, iri, ...)      a column for each property that has one value at most
 relation  (iri, ...)          likewise, and those of its passage
-link      (p, s, o)           the ontology's triples, and the regions of documents
+link      (p, s, o, label)    the ontology's triples, and the regions of documents
 """
 
 from collections.abc import Iterator
@@ -15,11 +15,16 @@ from kgx.profile import Settings
 from kgx.rdf.schema import ANY_VALUE, CONCEPT, PHRASE, TEXT, parents, slots
 from kgx.rdf.terms import Terms
 
+LANGUAGE_MARK = "\x01"
+"""It sorts before every character that a literal may hold."""
+
 
 class Kind(StrEnum):
     """What every value of a variable is."""
 
     TERM = "term"
+    LABEL = "label"
+    """A text of the ontology, then `LANGUAGE_MARK` and its language."""
     DOCUMENT = "document"
     RELATION = "relation"
     PASSAGE = "passage"
@@ -47,11 +52,13 @@ class Layout(msgspec.Struct, frozen=True):
     """The kind of all the instances of some classes."""
 
 
-_SKOS = "prefLabel altLabel broader narrower inScheme topConceptOf"
+_SKOS = "broader narrower inScheme topConceptOf"
 _MATCHES = "exact close broad narrow related"
 _CORE = [
     Property(Kind.TERM, "a", Kind.TERM, is_link=True, is_shared=True),
-    Property(Kind.TERM, "rdfs:label", Kind.TERM, is_link=True, is_shared=True),
+    Property(Kind.TERM, "rdfs:label", Kind.LABEL, is_link=True, is_shared=True),
+    Property(Kind.TERM, "skos:prefLabel", Kind.LABEL, is_link=True),
+    Property(Kind.TERM, "skos:altLabel", Kind.LABEL, is_link=True),
     *(
         Property(Kind.TERM, name, Kind.TERM, is_link=True)
         for name in (

@@ -22,7 +22,7 @@ class Columns:
     def __init__(self, path: Path, prefixes: Mapping[str, str]) -> None:
         self._db = connect(path, "READ_ONLY")
         ((layout,),) = self._db.execute("SELECT json FROM layout").fetchall()
-        terms = dict(self._db.execute("SELECT text, id FROM term WHERE is_iri").fetchall())
+        terms = dict(self._db.execute("SELECT iri, id FROM term").fetchall())
         self._catalogue = Catalogue(msgspec.json.decode(layout, type=Layout), terms, prefixes)
 
     def ask(

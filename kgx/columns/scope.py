@@ -116,55 +116,50 @@ class Scope:
     def add_triples(self, triples: Sequence[Triple]) -> Iterator[Triple]:
         """Add those whose subject's kind is known, and yield the others."""
         for triple in triples:
-            if not (subject := self._subject(triple)):
+            if not (kind := self._kind_of_subject(triple)):
                 yield triple
                 continue
-            found = [self.catalogue.properties.get((subject.kind, p)) for p in triple.predicates]
+            found = [self.catalogue.properties.get((kind, iri)) for iri in triple.predicates]
             properties = list(filter(None, found))
-            if None in found or len({(p.kind, p.is_link) for p in properties}) > 1:
-                raise Unsupported
-            if not subject.certain or len(set(found)) < len(found):
+            sorts = {(p.kind, p.is_link) for p in properties}
+            if len(set(properties)) < len(found) or len(sorts) > 1:
                 raise Unsupported
             read = self._link if properties[0].is_link else self._column
-            self.match(triple.object, read(triple, subject, properties))
+            self.match(triple.object, read(triple.subject, properties))
 
     def _known(self, term: Term, kind: Kind | None = None) -> Value:
         return (
             self.bound[term] if isinstance(term, Variable) else self.catalogue.constant(term, kind)
         )
 
-    def _subject(self, triple: Triple) -> Value | None:
-        """A new term has no SQL until a link gives it some."""
-        subject, catalogue = triple.subject, self.catalogue
-        if not isinstance(subject, Variable) or subject in self.bound:
-            return self._known(subject)
-        kind = catalogue.owners.get(triple.predicates[0])
+    def _kind_of_subject(self, triple: Triple) -> Kind | None:
+        if not isinstance(triple.subject, Variable) or triple.subject in self.bound:
+            return self._known(triple.subject).kind
         if triple.predicates == (TYPE,) and isinstance(triple.object, NamedNode):
-            kind = catalogue.classes.get(triple.object.value)
-        elif any(catalogue.owners.get(p) is not kind for p in triple.predicates):
-            return None
-        if kind in _KEYS:
-            self.bound[subject] = self._any_node(kind)
-        return self.bound.get(subject, Value("", kind)) if kind else None
+            return self.catalogue.classes.get(triple.object.value)
+        kind, *others = set(map(self.catalogue.owners.get, triple.predicates))
+        return None if others else kind
 
-    def _any_node(self, kind: Kind) -> Value:
-        alias = self.add_table(kind, _KEYS[kind])
+    def _any_node(self, kind: Kind, table: str = "") -> Value:
+        alias = self.add_table(table or kind, _KEYS[kind])
         return Value(f"{alias}.{_KEYS[kind]}", kind, row=alias)
 
-    def _link(self, triple: Triple, subject: Value, properties: Sequence[Property]) -> Value:
-        alias = self.add_table("link", "p")
+    def _link(self, subject: Term, properties: Sequence[Property]) -> Value:
+        alias, owner, kind = self.add_table("link", "p"), properties[0].owner, properties[0].kind
         self.conditions.append(f"{alias}.p IN ({', '.join(quoted(p.name) for p in properties)})")
-        self.match(triple.subject, Value(f"{alias}.s", subject.kind))
-        return Value(f"{alias}.o", properties[0].kind)
+        self.match(subject, Value(f"{alias}.s", owner))
+        return Value(f"{alias}.{'label' if kind is Kind.LABEL else 'o'}", kind)
 
-    def _column(self, triple: Triple, subject: Value, properties: Sequence[Property]) -> Value:
-        if not subject.row:
+    def _column(self, subject: Term, properties: Sequence[Property]) -> Value:
+        owner, kind = properties[0].owner, properties[0].kind
+        column, *others = columns = [f'"{p.name}"' for p in properties]
+        if isinstance(subject, Variable) and subject not in self.bound:
+            tables = " UNION ALL ".join(f"SELECT *, {name} AS one FROM {owner}" for name in columns)
+            self.bound[subject] = self._any_node(owner, f"({tables})" if others else "")
+            column = "one" if others else column
+        elif others:
             raise Unsupported
-        sql, *others = (f'{subject.row}."{p.name}"' for p in properties)
-        if others:
-            choice = f"{self.add_table(f'range({len(properties)})', 'range')}.range"
-            cases = (f"WHEN {number} THEN {column}" for number, column in enumerate([sql, *others]))
-            sql = f"CASE {choice} {' '.join(cases)} END"
-        self.conditions.append(f"{sql} IS NOT NULL")
-        kind = properties[0].kind
-        return Value(sql, kind, row=subject.row if kind is Kind.PASSAGE else "")
+        if not (row := self._known(subject).row):
+            raise Unsupported
+        self.conditions.append(f"{row}.{column} IS NOT NULL")
+        return Value(f"{row}.{column}", kind, row=row if kind is Kind.PASSAGE else "")

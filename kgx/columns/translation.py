@@ -45,9 +45,18 @@ def _select(
         scope = _grouped(scope, select._replace(keys=variables, aggregates=[]))
     columns = {variable: scope.bound[variable] for variable in variables}
     sql = scope.select(map(cell, columns.values()))
-    if keys := [values.sort_key(_value(key, scope), down) for key, down in select.order]:
+    if keys := [values.sort_key(_sorted_by(key, scope), down) for key, down in select.order]:
         sql += f" ORDER BY {', '.join(keys)}"
     return sql if select.limit is None else f"{sql} LIMIT {select.limit}", columns
+
+
+def _sorted_by(key: Expression, scope: Scope) -> Value:
+    """A term's number sorts as its IRI does, and needs no looking up."""
+    if isinstance(key, Call) and key.name == "STR":
+        inner = _value(key.arguments[0], scope)
+        if inner.kind is Kind.TERM:
+            return inner
+    return _value(key, scope)
 
 
 def _grouped(scope: Scope, select: Select) -> Scope:

@@ -6,12 +6,12 @@ NULL stands for an unbound variable and for an error alike, as SQL's logic then 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kgx.columns.layout import Kind
+from kgx.columns.layout import LANGUAGE_MARK, Kind
 from kgx.columns.syntax import Unsupported
 from kgx.rdf.terms import PREFIXES
 
 TERM, TEXT, DATE, INTEGER = Kind.TERM, Kind.TEXT, Kind.DATE, Kind.INTEGER
-BOOLEAN, QUOTIENT = Kind.BOOLEAN, Kind.QUOTIENT
+LABEL, BOOLEAN, QUOTIENT = Kind.LABEL, Kind.BOOLEAN, Kind.QUOTIENT
 
 
 class Value(NamedTuple):
@@ -24,13 +24,14 @@ class Value(NamedTuple):
 
 
 _AS_TEXT = {
-    TERM: "(SELECT text FROM term WHERE id = {0})",
+    TERM: "(SELECT iri FROM term WHERE id = {0})",
+    LABEL: f"split_part({{0}}, '{LANGUAGE_MARK}', 1)",
     Kind.DOCUMENT: "(SELECT iri FROM document WHERE id = {0})",
     INTEGER: "CAST({0} AS VARCHAR)",
     **dict.fromkeys((TEXT, DATE, Kind.RELATION, Kind.PASSAGE), "{0}"),
 }
 _ORDERED = TEXT, DATE, INTEGER
-_EQUATED = *_ORDERED, TERM, Kind.DOCUMENT, Kind.RELATION
+_EQUATED = *_ORDERED, TERM, LABEL, Kind.DOCUMENT, Kind.RELATION
 _FUNCTIONS: dict[tuple[str, *tuple[Kind, ...]], tuple[str, Kind]] = {
     ("!", BOOLEAN): ("(NOT {0})", BOOLEAN),
     ("&&", BOOLEAN, BOOLEAN): ("({0} AND {1})", BOOLEAN),
@@ -93,7 +94,7 @@ def aggregate(name: str, distinct: bool, argument: Value, grouped: bool) -> Valu
         return Value(sql, INTEGER)
     if name == "SUM" and argument.certain and argument.kind is INTEGER:
         return Value(f"CAST(coalesce({sql}, 0) AS BIGINT)", INTEGER)
-    if name != "SUM" and argument.certain and argument.kind in (*_ORDERED, TERM):
+    if name != "SUM" and argument.certain and argument.kind in (*_ORDERED, TERM, LABEL):
         return Value(sql, argument.kind, certain=grouped)
     raise Unsupported
 
@@ -104,8 +105,7 @@ def shown(value: Value) -> str:
 
 
 def sort_key(value: Value, descending: bool) -> str:
-    """Terms are numbered in SPARQL's order."""
-    sql = value.sql if value.kind is TERM else shown(value)
+    sql = value.sql if value.kind in (TERM, LABEL) else shown(value)
     # SQL takes a bare number for a column's, and refuses other constants.
     return f"coalesce({sql}, NULL) {'DESC NULLS LAST' if descending else 'NULLS FIRST'}"
 

@@ -4,13 +4,12 @@ import glob
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from pyoxigraph import Literal, NamedNode, Triple
 
 from kgx.columns.database import connect, named
-from kgx.columns.layout import Kind, Property, layout
+from kgx.columns.layout import LANGUAGE_MARK, Kind, Property, layout
 from kgx.columns.rows import document_columns, relation_columns
 from kgx.columns.values import quoted
 from kgx.profile import Settings
@@ -54,16 +53,16 @@ class Writer:
         """Make the tables of a graph with no document."""
         names = (p.name for p in self._layout.properties if p.is_link)
         links = {expanded(name, self._prefixes): name for name in names}
-        used = [t for t in ontology if t.predicate.value in links]
         iris = {n for t in ontology for n in (t.subject, t.object) if isinstance(n, NamedNode)}
-        strings = {t.object for t in used if isinstance(t.object, Literal)}
-        terms: list[NamedNode | Literal] = sorted(iris, key=lambda iri: iri.value)
-        terms += sorted(strings, key=lambda text: (text.value, text.language or ""))
-        ids: dict[object, int] = {term: number for number, term in enumerate(terms)}
-        rows: Iterable[Any] = ((ids[term], term.value, term in iris) for term in terms)
-        self._create("TABLE term", rows, id="INTEGER", text="VARCHAR", is_iri="BOOLEAN")
-        rows = sorted((links[t.predicate.value], ids[t.subject], ids[t.object]) for t in used)
-        self._create("TABLE link", rows, p="VARCHAR", s="INTEGER", o="INTEGER")
+        terms = list(enumerate(sorted(iris, key=lambda iri: iri.value)))
+        ids: dict[object, int] = {iri: number for number, iri in terms}
+        self._create("TABLE term", ((n, iri.value) for n, iri in terms), id="INT", iri="VARCHAR")
+        rows = (
+            (links[t.predicate.value], ids[t.subject], ids.get(t.object), _label(t.object))
+            for t in ontology
+            if t.predicate.value in links
+        )
+        self._create("TABLE link", rows, p="VARCHAR", s="INT", o="INT", label="VARCHAR")
 
     def drop(self, documents: Collection[str]) -> None:
         self._create("TEMP TABLE dropped", ([iri] for iri in documents), iri="VARCHAR")
@@ -84,13 +83,13 @@ class Writer:
                 others.write(rows[cut:])
                 longest = max(longest, len(rows))
         spellings = (
-            f"SELECT id, {quoted(f'{prefix}:')} || text[{len(iri) + 1}:] "
-            f"FROM term WHERE starts_with(text, {quoted(iri)}) AND is_iri"
+            f"SELECT id, {quoted(f'{prefix}:')} || iri[{len(iri) + 1}:] "
+            f"FROM term WHERE starts_with(iri, {quoted(iri)})"
             for prefix, iri in self._prefixes.items()
         )
         self._db.execute(
-            "CREATE TEMP TABLE spelling AS SELECT id, '<' || text || '>' AS turtle FROM term "
-            f"WHERE is_iri UNION ALL {' UNION ALL '.join(spellings)}"
+            "CREATE TEMP TABLE spelling AS SELECT id, '<' || iri || '>' AS turtle FROM term "
+            f"UNION ALL {' UNION ALL '.join(spellings)}"
         )
         self._add_documents(document_columns(self._layout), files[0], longest)
         self._add_relations(relation_columns(self._layout), files[1], longest)
@@ -102,7 +101,7 @@ class Writer:
             f"CREATE TABLE IF NOT EXISTS document AS SELECT 0 AS id, {cells} FROM {rows} LIMIT 0;"
             "INSERT INTO document SELECT row_number() OVER ()"
             f" + (SELECT coalesce(max(id), 0) FROM document), {cells} FROM {rows};"
-            "INSERT INTO link SELECT 'dct:spatial', document.id, spelling.id FROM (SELECT"
+            "INSERT INTO link SELECT 'dct:spatial', document.id, spelling.id, NULL FROM (SELECT"
             f" iri[2:-2] AS iri, unnest(string_split(\"dct:spatial\", ' ')) AS turtle FROM {rows})"
             " JOIN document USING (iri) JOIN spelling USING (turtle)"
         )
@@ -157,6 +156,12 @@ class Writer:
         self._db.execute(
             f"CREATE {table} AS SELECT {', '.join(cells)} FROM read_ndjson_objects({_only(file)})"
         )
+
+
+def _label(term: object) -> str | None:
+    return (
+        f"{term.value}{LANGUAGE_MARK}{term.language or ''}" if isinstance(term, Literal) else None
+    )
 
 
 def _only(file: Path) -> str:

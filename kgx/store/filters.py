@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 
 from pyoxigraph import Literal, NamedNode
 
@@ -85,13 +85,18 @@ class Filters:
                 found.update(concepts[key])
             else:
                 raise UsageError(self._unknown(kind, name, spellings))
-        level = set(found)
+        level, narrower = set(found), self._narrower
         while level:  # Virtuoso refuses skos:narrower* from a list of concepts.
-            above = " ".join(str(NamedNode(iri)) for iri in level)
-            query = f"SELECT DISTINCT ?c {{ VALUES ?p {{ {above} }} ?p skos:narrower ?c }}"
-            level = {str(iri) for (iri,) in self._ask(_SKOS + query).rows} - found
+            level = {child for parent in level for child in narrower.get(parent, ())} - found
             found |= level
         return list(map(NamedNode, sorted(found)))
+
+    @cached_property
+    def _narrower(self) -> dict[str, list[str]]:
+        children = defaultdict(list)
+        for parent, child in self._ask(f"{_SKOS}SELECT ?p ?c {{ ?p skos:narrower ?c }}").rows:
+            children[str(parent)].append(str(child))
+        return children
 
     def _unknown(self, kind: str, name: str, spellings: list[str]) -> str:
         for other in self._manifest.settings.types:

@@ -71,7 +71,13 @@ def test_the_questions_of_a_play_are_answered_from_the_columns(tmp_path):
 
 
 PATTERNS = [
-    *("?r :crop ?c", "?r :agent ?a", "?r :crop|:agent ?a", "?r kgx:status ?s", "?r :risk ?k"),
+    *(
+        "?r :crop ?c",
+        "?r :agent ?a",
+        "?c skos:prefLabel|skos:altLabel ?l",
+        "?r kgx:status ?s",
+        "?r :risk ?k",
+    ),
     *("?r a ?t", "?r a :CropPest", "?r kgx:status kgx:absent", "?r prov:wasDerivedFrom ?d"),
     *("?r kgx:evidence/oa:start ?n", "?r :bbch ?n", "?r :damageText ?x", "?r kgx:rule ?x"),
     *("?d dct:date ?day", "?d dct:spatial ?g", "?d rdfs:label ?x", "?d kgx:issue ?y"),
@@ -112,6 +118,8 @@ def random_query(chance):
     start = "?r prov:wasDerivedFrom ?d ; kgx:status ?s . ?d dct:date ?day . ?r :crop ?c"
     known = ["OPTIONAL { ?r :risk ?k }", "?r kgx:evidence/oa:end ?n", "?c rdfs:label ?l"]
     known += ["OPTIONAL { ?r :stageText ?x }", "?r :agent ?a", "VALUES ?m { 1 3 }"]
+    if chance.random() < 0.2:
+        start = f"?r :crop|:agent ?either . {start}"
     parts = [start, *chance.sample(known, chance.randint(0, 5))]
     where = " . ".join([*parts, *(element(2) for _ in range(chance.randint(1, 2)))])
     names = sorted({word for word in where.replace("(", " ").split() if word[1:].isalpha()})
