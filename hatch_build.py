@@ -1,7 +1,7 @@
 """Compile the extraction's inner modules into the wheel with mypyc, if there is a C compiler.
 
 The source stays plain Python and gives the same results uncompiled. Editable installs, and builds
-with KGX_PURE=1, are never compiled.
+with KGX_PURE=1, are never compiled. The modules make one unit, so that they call each other in C.
 """
 
 import os

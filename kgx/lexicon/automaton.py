@@ -54,12 +54,12 @@ class Automaton:
         self._endings: dict[str, bool] = {}
         self._parts: dict[str, list[Part]] = {}
         self._start = self._state([line.entry for line in network.lines])
+        self._nowhere = _State([], -1)
         self._openers = _readable(self._start.readers, network.vocabulary.size)
 
     def scan(self, tokens: Tokens, first: int, stop: int, most: int = _ALL) -> list[Match]:
         """The matches between two tokens, or the first `most` of them."""
-        starts = self._starts(tokens.codes, first, stop)
-        return self._matches(tokens, starts, [stop], most) if starts else []
+        return self._matches(tokens, self._starts(tokens.codes, first, stop), [stop], most)
 
     def scan_sentences(self, tokens: Tokens) -> list[Match]:
         """The matches of a whole text, each within one sentence."""
@@ -68,7 +68,8 @@ class Automaton:
 
     def matches_at(self, tokens: Tokens, starts: Iterable[int], ends: list[int]) -> list[Match]:
         """The match at each start, in order. None runs past one of the sorted `ends`."""
-        return self._matches(tokens, list(starts), ends, _ALL)
+        openers, codes = self._openers, tokens.codes
+        return self._matches(tokens, [at for at in starts if openers[codes[at]]], ends, _ALL)
 
     def ends_at(self, tokens: Tokens, stop: int, longest: int) -> bool:
         """Whether a match of up to `longest` tokens, and not one to ignore, ends before a token."""
@@ -102,15 +103,19 @@ class Automaton:
         """
         matches: list[Match] = []
         codes, classes, initial = tokens.codes, self._classes, self._start
+        nowhere = self._nowhere
         free = limit = passed = 0
         for first in starts:
             if first < free:
                 continue
+            state = initial.moves.get(classes[codes[first]]) or self._follow(initial, codes[first])
+            if state.line < 0 and state.moves.get(classes[codes[first + 1]]) is nowhere:
+                continue  # As most starts do, it fails at the second token.
             while limit <= first:
                 limit = ends[passed]
                 passed += 1
             stop = limit if limit - first < LONGEST_MATCH else first + LONGEST_MATCH
-            state, at, end, line = initial, first, first, -1
+            at, end, line = first + 1, first + 1, state.line
             while at < stop and state.readers:
                 state = state.moves.get(classes[codes[at]]) or self._follow(state, codes[at])
                 at += 1
@@ -149,7 +154,7 @@ class Automaton:
         self._classes[code] = number = numbers.setdefault(symbol, len(numbers) + 1)
         if (following := state.moves.get(number)) is None:
             targets = [target for node in state.readers if (target := node.after(symbol)) >= 0]
-            following = state.moves[number] = self._state(targets)
+            following = state.moves[number] = self._state(targets) if targets else self._nowhere
             self._held += 1
         return following
 

@@ -163,9 +163,7 @@ class Gazetteer:
             return f'unknown area "{cells[0]}"; give it a row, here or in an earlier file'
         return ""
 
-    def find(
-        self, tokens: Tokens, cued: Collection[int], regions: Collection[str]
-    ) -> list[Mention]:
+    def find(self, tokens: Tokens, cued: set[int], regions: Collection[str]) -> list[Mention]:
         """The places, in order.
 
         `cued` holds the tokens that follow a cue, and `regions` the labels of the document's
@@ -186,7 +184,7 @@ class Gazetteer:
                 first, listed = self._next_in_list(tokens, after), True
         return mentions
 
-    def _starts(self, tokens: Tokens, cued: Collection[int]) -> list[int]:
+    def _starts(self, tokens: Tokens, cued: set[int]) -> list[int]:
         """The capitals that follow a cue, or may start a compound or a name with a code."""
         text, shapes = tokens.repaired, tokens.shapes.encode().translate(_AS_CAPITAL).decode()
         starts = {at for at in cued if shapes[at] == "A"}
@@ -215,7 +213,7 @@ class Gazetteer:
         self,
         tokens: Tokens,
         name: _Name,
-        cued: Collection[int],
+        cued: set[int],
         listed: bool,
         regions: Collection[str],
     ) -> tuple[_Place | None, int]:

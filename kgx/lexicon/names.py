@@ -1,6 +1,7 @@
 """Find the names of dictionaries in a text, with Aho-Corasick: whole words, longest first."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Final, final
@@ -16,6 +17,8 @@ from kgx.model import Concept, Mention
 
 LATIN: Final = "la"
 _WIDTH: Final = 4
+_INNER: Final = 1
+_FIRST: Final = 2
 _LONGEST_TAIL: Final = 6
 _BINOMIAL: Final = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
 _CAPITALS: Final = shape.UPPER + shape.UPPER_LINK
@@ -59,16 +62,18 @@ class NameMatcher:
             if concept:
                 self.spellings[concept.type].append(symbols)
         self._automaton.make_automaton()
+        roles = bytearray(sys.maxunicode + 1)
+        for symbol in set("".join(self._known)):
+            roles[ord(symbol)] = _INNER
+        for symbols in filter(None, self._known):
+            roles[ord(symbols[0])] = _FIRST
+        self._roles = bytes(roles)
+        """By code point, the part that a symbol can play in a name, if any."""
 
     def find(self, tokens: Tokens) -> list[Mention]:
         if not len(self._automaton):
             return []
-        # `iter_long` misses some matches, so take them all and keep the longest here.
-        starting: dict[int, list[_Name]] = {}  # Shortest first, as they end in that order.
-        hits: Iterable[tuple[int, _Name]] = self._automaton.iter(_spelled_out(tokens.symbols))
-        for last, name in hits:
-            if last % _WIDTH == _WIDTH - 1:
-                starting.setdefault(last // _WIDTH + 1 - name.length, []).append(name)
+        starting = self._hits(tokens)
         mentions, free = [], 0
         for first in sorted(starting):
             for name in reversed(starting[first]):
@@ -82,6 +87,26 @@ class NameMatcher:
                             mentions.append(more)
                             free = more.stop
         return mentions
+
+    def _hits(self, tokens: Tokens) -> dict[int, list[_Name]]:
+        """By first token, all the names there, shortest first. `iter_long` would miss some."""
+        searched = self._worth_searching(tokens.codes)
+        symbols = "".join([tokens.symbols[at] for at in searched])
+        hits: Iterable[tuple[int, _Name]] = self._automaton.iter(_spelled_out(symbols))
+        starting: dict[int, list[_Name]] = {}
+        for last, name in hits:
+            if last % _WIDTH == _WIDTH - 1:
+                starting.setdefault(searched[last // _WIDTH + 1 - name.length], []).append(name)
+        return starting
+
+    def _worth_searching(self, codes: list[int]) -> list[int]:
+        """The tokens from each first word of a name to the next word that is in no name."""
+        searched, roles, is_open = [], self._roles, False
+        for at, code in enumerate(codes):
+            if is_open or roles[code] == _FIRST:
+                searched.append(at)
+                is_open = roles[code] > 0
+        return searched
 
     def _elided(self, tokens: Tokens, head: str, at: int, before: Concept) -> Mention | None:
         """A name that shares its first words with the one before: "type A or B"."""

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from itertools import dropwhile, filterfalse, takewhile
+from itertools import dropwhile, filterfalse
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -84,8 +84,16 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def filled(parts: Iterable[str]) -> list[str]:
     """The cells that hold a name, tidied, up to a comment."""
-    cells = (" ".join(_INVISIBLE.sub(" ", _ESCAPE.sub("", part)).split()) for part in parts)
-    return list(filter(_NAME.search, takewhile(lambda cell: cell[:1] != "#", cells)))
+    cells = []
+    for part in parts:
+        if "\\" in part or not part.isprintable():
+            part = _INVISIBLE.sub(" ", _ESCAPE.sub("", part))
+        cell = " ".join(part.split())
+        if cell.startswith("#"):
+            break
+        if cell[:1].isalpha() or _NAME.search(cell):
+            cells.append(cell)
+    return cells
 
 
 def is_code(cell: str) -> bool:

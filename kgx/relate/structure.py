@@ -105,7 +105,7 @@ class _Reader:
     def _read_section(self, section: Section, subjects: dict[int, Subjects]) -> None:
         outline = self._outline
         names = [m for m in section.names if m.type in self._topic_types]
-        self._heading = heading = self._meant(names, _NO_MENTIONS, _NO_MENTIONS)
+        self._heading = heading = names and self._meant(names, _NO_MENTIONS, _NO_MENTIONS)
         self._under = set()
         for topic in heading:
             self._under.update(self._members[topic.label])
@@ -283,17 +283,18 @@ class _Reader:
             own = self._without_examples(own)
         meant: list[Mention] = []
         for name in own:
-            precise = self._narrower(name, heading) or self._narrower(name, own)
-            meant += precise or self._narrower(name, topics) or [name]
+            group, precise = self._members[name.label], _NO_MENTIONS
+            if len(group) > 1:
+                precise = _narrower(name, group, heading) or _narrower(name, group, own)
+                precise = precise or _narrower(name, group, topics)
+            meant += precise or [name]
         return meant
 
-    def _narrower(self, name: Mention, others: list[Mention]) -> list[Mention]:
-        """The name, standing for each of the others that it groups."""
-        group = self._members[name.label]
-        if len(group) == 1:
-            return _NO_MENTIONS
-        inside = {m.label: m for m in others if m.label in group and m.label != name.label}
-        return [name.standing_for(label) for label in inside]
+
+def _narrower(name: Mention, group: frozenset[str], others: list[Mention]) -> list[Mention]:
+    """A name, standing for each of the others in its group."""
+    inside = {m.label: m for m in others if m.label in group and m.label != name.label}
+    return [name.standing_for(label) for label in inside]
 
 
 def _is_legend(outline: Outline, sentence: int) -> bool:

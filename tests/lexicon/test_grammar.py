@@ -119,6 +119,15 @@ def test_faults(find, source, cause):
     assert cause in fault.cause
 
 
+@pytest.mark.parametrize(
+    "pattern",
+    ["((a*)* a*)+ [b]", "(a | a a | <word>)+ [b]", "a <any>* <any>* [b]", "(<any>* a)* <any>? [b]"],
+)
+def test_nested_repeats_and_gaps_never_backtrack(find, pattern):
+    (mention,) = find(f"x = {pattern}", "a " * 20_000 + "b")
+    assert (mention.text, mention.first) == ("b", 20_000)
+
+
 def test_all_faults_come_at_once(find):
     with pytest.raises(ProfileError) as error:
         find("x = (a\ny = <x> <z>\nw = b |")

@@ -11,6 +11,7 @@ import kgx
 from kgx import review
 from kgx.review.matching import _largest_matching
 from kgx.review.scores import Accuracy, Score
+from kgx.structure import segment
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "bulletins"
 
@@ -141,8 +142,7 @@ def test_windows(run, tiny, tmp_path, write_lines):
 
 def test_a_sweep_matches_each_document_once(tiny, inputs, tmp_path, write_lines, monkeypatch):
     profile, calls = kgx.Profile.load(tiny), []
-    find = profile.lexicon.find
-    monkeypatch.setattr(profile.lexicon, "find", lambda tokens: calls.append(1) or find(tokens))
+    monkeypatch.setattr("kgx.pipeline.segment", lambda *given: calls.append(1) or segment(*given))
     labels = write_lines(tmp_path / "l.jsonl", reports("a"), reports("b"))
     assert len(review.sweep(inputs, labels, sizes=[1, 5, 9], profile=profile)) == 9
     assert len(calls) == 2
