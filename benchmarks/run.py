@@ -152,7 +152,8 @@ class Benchmark:
             own = triples / large.seconds
             figure = (
                 f"{large.seconds:.0f} s, {own:,.0f} triples a second against {other:,.0f}: "
-                f"{own / other:.0f}×; {large.megabytes:.0f} MB, and {small.megabytes:.0f} MB at a tenth"
+                f"{own / other:.0f}×; {large.megabytes:.0f} MB, "
+                f"and {small.megabytes:.0f} MB at a tenth"
             )
             is_flat = large.megabytes <= 1.5 * small.megabytes
             report(f"export {path.suffix}", figure, "10×, flat", own >= 10 * other and is_flat)

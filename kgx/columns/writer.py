@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from pyoxigraph import Literal, NamedNode, Triple
 
-from kgx.columns.database import connect, named
+from kgx.columns.database import connect
 from kgx.columns.layout import LANGUAGE_MARK, Kind, Property, layout
 from kgx.columns.rows import document_columns, relation_columns
 from kgx.columns.values import quoted
@@ -130,21 +130,6 @@ class Writer:
         """Whether a column of whole numbers was given anything else, which became -1."""
         query = f'SELECT 1 FROM relation WHERE "{column.name}" < 0 LIMIT 1'
         return column.kind is Kind.INTEGER and bool(self._db.execute(query).fetchall())
-
-    def changes_since(self, other: Path) -> tuple[dict[str, int], dict[str, int]]:
-        """Of the documents in both graphs, how many have each fact only here, and only there."""
-        self._db.execute(f"ATTACH {named(other)} AS other (TYPE duckdb, READ_ONLY)")
-        facts = """
-            SELECT iri[-20:] AS key, fact FROM {0}.document
-            JOIN (SELECT "prov:wasDerivedFrom" AS id, fact FROM {0}.relation) USING (id)
-            WHERE iri[-20:] IN (SELECT iri[-20:] FROM {1}.document)"""
-        here, there = facts.format("graph", "other"), facts.format("other", "graph")
-        query = "SELECT fact, count(*) FROM ({}) ANTI JOIN ({}) USING (key, fact) GROUP BY 1"
-        gained, lost = (
-            dict(self._db.execute(f"{query.format(*sides)} ORDER BY 2 DESC, 1").fetchall())
-            for sides in ((here, there), (there, here))
-        )
-        return gained, lost
 
     def _create(self, table: str, rows: Iterable[Sequence[object]], **columns: str) -> None:
         """Through a file, as DuckDB takes Python's values slowly."""

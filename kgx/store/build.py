@@ -133,7 +133,7 @@ class _Builder:
                 report.unchanged += 1
             elif name in names:
                 report.replaced += 1
-            elif record.is_held(key):
+            elif record.names(key):
                 report.duplicates += 1
             else:
                 report.added += 1

@@ -18,8 +18,8 @@ from kgx.read.text import refusal
 
 FORMAT = 1
 STATE, LOCK, KEPT_QUERIES = "graph.json", "kgx.lock", "kept-queries"
-TRIPLES, COLUMNS, TURTLE = "oxigraph", "columns.duckdb", "graph.ttl.zst"
-"""In an index: the same graph for any SPARQL, for questions, and for export."""
+TRIPLES, COLUMNS = "oxigraph", "columns.duckdb"
+"""In an index: the same graph for any SPARQL, and for questions."""
 OWN_RECORD = b"kgx1"
 """SQLite's "application id", which a database holds at this offset:"""
 _OWN_RECORD_AT = 68
@@ -37,7 +37,6 @@ class State(msgspec.Struct, frozen=True):
     identity: str
     """Random, and kept for life: it tells this graph from another with the same base."""
     triples: int = 0
-    turtle_size: int = 0
     format: int = FORMAT
 
     def check_name(self, folder: Path, manifest: Manifest) -> None:

@@ -5,8 +5,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -39,9 +37,6 @@ COMMIT;
 # What is deleted is overwritten. Readers are shut out only while a commit is written.
 _SETTINGS = "PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF; PRAGMA cache_size = -32000"
 _SECONDS_TO_WAIT = 60
-
-Names = list[tuple[str, str]]
-"""The ids under which files hold a document, each with the file's path."""
 
 
 class Source(NamedTuple):
@@ -110,20 +105,20 @@ class Record:
         return set(self._db.execute(query, [os.fsencode(path)]))
 
     def sources(self) -> list[Source]:
-        rows = self._db.execute("SELECT path, id, key FROM sources ORDER BY key")
+        rows = self._db.execute("SELECT path, id, key FROM sources")
         return [Source(os.fsdecode(path), name, key) for path, name, key in rows]
 
-    def names(self) -> dict[str, Names]:
-        """Of every document that a file accounts for, by key, in order."""
-        groups = groupby(self.sources(), itemgetter(2))
-        return {key: [(name, path) for path, name, _ in group] for key, group in groups}
+    def keys(self) -> list[str]:
+        """Of the documents that a file accounts for, in order."""
+        return self._column("SELECT DISTINCT key FROM sources ORDER BY key")
+
+    def names(self, key: str) -> list[tuple[str, str]]:
+        """The ids under which files hold a document, each with the file's path."""
+        rows = self._db.execute("SELECT id, path FROM sources WHERE key = ?", [key])
+        return [(name, os.fsdecode(path)) for name, path in rows]
 
     def holds(self, key: str) -> bool:
         return bool(self._column("SELECT 1 FROM documents WHERE key = ?", key))
-
-    def is_held(self, key: str) -> bool:
-        """Whether any file accounts for a document."""
-        return bool(self._column("SELECT 1 FROM sources WHERE key = ? LIMIT 1", key))
 
     def put(self, entry: Entry, fingerprint: str) -> None:
         query = "SELECT fingerprint FROM documents WHERE key = ?"
@@ -152,8 +147,7 @@ class Record:
 
     def forget_moved(self, key: str) -> None:
         """A document that has just been found in a file has left those that no longer exist."""
-        rows = self._db.execute("SELECT path, id FROM sources WHERE key = ?", [key]).fetchall()
-        self.unlink(Source(os.fsdecode(path), name, key) for path, name in rows if not exists(path))
+        self.unlink(Source(path, name, key) for name, path in self.names(key) if not exists(path))
 
     def stale(self, fingerprint: str) -> list[str]:
         """The keys of the documents that another profile, base or release extracted."""

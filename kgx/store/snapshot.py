@@ -1,18 +1,19 @@
 """A finished index, open for reading."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import duckdb
+import msgspec
 import zstandard
 
 from kgx.columns.reader import Columns
 from kgx.errors import GraphError
 from kgx.rdf.terms import Terms
-from kgx.store.folder import COLUMNS, TURTLE, State, index_path, open_triples
+from kgx.store.archive import Archive
+from kgx.store.folder import COLUMNS, State, index_path, open_triples
 
 FAULTS = OSError, RuntimeError, duckdb.Error
 """What Oxigraph and DuckDB raise for a file that they cannot read or write."""
@@ -21,21 +22,18 @@ FAULTS = OSError, RuntimeError, duckdb.Error
 class Snapshot:
     def __init__(self, folder: Path, state: State) -> None:
         self._folder, path = folder, index_path(folder, state.generation).absolute()
-        self._turtle = path / TURTLE
-        with self._reading(*FAULTS):
+        with self._reading(*FAULTS, msgspec.DecodeError):
             self.triples = open_triples(folder, state)
             self.columns = Columns(path / COLUMNS, Terms(state.settings).prefixes)
-            if self._turtle.stat().st_size != state.turtle_size:
-                raise OSError(f"{TURTLE} is cut short")
+            self.archive = Archive(path)
 
     @contextmanager
     def turtle(self) -> Iterator[BinaryIO]:
         """The whole graph."""
         with self._reading(OSError):
-            file = self._turtle.open("rb")
-        with file, self._reading(zstandard.ZstdError):
-            frames = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-            yield io.BufferedReader(frames, 1 << 20)
+            stream = self.archive.open()
+        with stream, self._reading(zstandard.ZstdError):
+            yield stream
 
     @contextmanager
     def _reading(self, *faults: type[Exception]) -> Iterator[None]:

@@ -112,7 +112,8 @@ def updating(plan: Plan, report: Report) -> Iterator[Update]:
                 reference, plan.base, plan.fingerprint, generation + 1, profile.settings, identity
             )
             keep_questions(profile.manifest, folder)
-            report.gained, report.lost = publish(folder, record, profile, last, new, plan.jobs)
+            if changes := publish(folder, record, profile, last, new, plan.jobs):
+                report.gained, report.lost = changes
     except Timeout:
         raise GraphError(f"{folder}: another build is running; wait for it to end") from None
     except FAULTS as error:

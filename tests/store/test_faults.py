@@ -131,7 +131,7 @@ def test_a_file_that_cannot_grow_leaves_the_last_build(large, tmp_path, part):
         "kgx.sqlite": "update.Update.extract",
         "oxigraph": "triples.load",
         "columns.duckdb": "index.Writer.finish",
-        "graph.ttl.zst": "index._Index._write_turtle",
+        "graph.ttl.zst": "archive.write",
     }[part]
     script = (
         "import resource, sys, kgx.cli, kgx.store.update\n"
