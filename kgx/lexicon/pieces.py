@@ -37,29 +37,34 @@ def _kinds() -> bytes:
 
 _KINDS: Final = _kinds()
 _LATIN_KINDS: Final = _KINDS[:256]
+_ENDS_A_PIECE: Final = bytes(
+    [kind != _GAP and (kind != then or kind >= _HYPHEN) for kind in range(16) for then in range(16)]
+)
+"""By the kind of a character times 16, plus that of the next."""
+_HYPHENATED: Final = bytes([_LETTER, _HYPHEN])
+_ONE_GAP: Final = bytes([_GAP])
+_JOINED: Final = bytes([_LETTER, _GAP])
 
 
 def _kinds_in(text: str) -> bytes:
     """Most characters are in Latin-1, which is translated at once. The others become "?"."""
     latin = text.encode("latin-1", "replace")
     kinds = bytearray(latin.translate(_LATIN_KINDS))
-    at = latin.find(b"?")
-    while at >= 0:
+    for at in offsets("?", latin.decode("latin-1")):
         kinds[at] = _KINDS[ord(text[at])]
-        at = latin.find(b"?", at + 1)
-    return bytes(kinds)
+    return bytes(kinds).replace(_HYPHENATED, _JOINED)
 
 
 def piece_bounds(text: str) -> list[int]:
     """Zero, then the offset at which each piece ends."""
-    bounds, before = [0], _GAP
-    for at, kind in enumerate(_kinds_in(text)):
-        if kind != before or kind >= _HYPHEN:
-            if before != _GAP:
-                bounds.append(at)
-            before = _GAP if kind == _HYPHEN and before == _LETTER else kind
-    if before != _GAP:
-        bounds.append(len(text))
+    kinds = _kinds_in(text) + _ONE_GAP
+    # As two long integers, all the kinds are paired with their followers in one addition.
+    pairs = int.from_bytes(kinds[:-1], "big") * 16 + int.from_bytes(kinds[1:], "big")
+    ends = pairs.to_bytes(len(text), "big").translate(_ENDS_A_PIECE)
+    bounds, at = [0], 0
+    for before_end in ends.split(b"\1")[:-1]:
+        at += len(before_end) + 1
+        bounds.append(at)
     return bounds
 
 
@@ -73,3 +78,13 @@ def after_gap(text: str, start: int, end: int) -> int:
 def is_letter(text: str, at: int) -> bool:
     """Whether a text has a letter at an offset, which may lie outside it."""
     return 0 <= at < len(text) and _KINDS[ord(text[at])] == _LETTER
+
+
+def offsets(character: str, text: str) -> list[int]:
+    """Where a character stands in a text."""
+    found = []
+    at = text.find(character)
+    while at >= 0:
+        found.append(at)
+        at = text.find(character, at + 1)
+    return found

@@ -4,7 +4,7 @@ import unicodedata
 from typing import Final
 
 from kgx.lexicon.language import Language
-from kgx.lexicon.pieces import HYPHENS, is_letter
+from kgx.lexicon.pieces import HYPHENS, is_letter, offsets
 
 # Gaps.
 GLUED: Final = "_"
@@ -70,15 +70,12 @@ def shape_of(word: str, language: Language) -> str:
 
 
 def sentence_starts(gaps: str, shapes: str) -> list[int]:
-    """The tokens that start a sentence, but for the first. The last token only marks the end."""
-    starts = []
-    for at in range(1, len(shapes) - 1):
-        if gaps[at] == SPACE:
-            if shapes[at - 1] == STOP and _starts_after_stop(gaps, shapes, at):
-                starts.append(at)
-        elif gaps[at] != GLUED and _starts_with_line(gaps, shapes, at):
-            starts.append(at)
-    return starts
+    """The later tokens that start a sentence, in no order. The last token only marks the end."""
+    starts = [at + 1 for at in offsets(STOP, shapes) if gaps[at + 1] == SPACE]
+    starts = [at for at in starts if _starts_after_stop(gaps, shapes, at)]
+    lines = offsets(LINE, gaps) + offsets(PARAGRAPH, gaps)
+    last = len(gaps) - 1
+    return starts + [at for at in lines if 0 < at < last and _starts_with_line(gaps, shapes, at)]
 
 
 def _starts_after_stop(gaps: str, shapes: str, at: int) -> bool:
