@@ -91,8 +91,12 @@ def _properties(element: etree._Element) -> dict[str, list[float]]:
 
 
 def _is_text(line: _Line) -> bool:
-    """Photographs yield lines of a few doubtful signs."""
-    return any(w.confidence >= (_NOISE if len(w.text) > 3 else _SURE) for w in line.words)
+    """Photographs and logos yield lines of a few doubtful letters, or of signs alone."""
+    return any(
+        word.confidence >= (_NOISE if len(word.text) > 3 else _SURE)
+        and any(map(str.isalnum, word.text))
+        for word in line.words
+    )
 
 
 def _spans(line: _Line, picture: Picture, tilt: float) -> Iterator[tuple[Span, list[float]]]:

@@ -13,6 +13,8 @@ from kgx.read.pulse import beat
 _MODELS = {"zho": "chi_sim", "nob": "nor", "nno": "nor", "kur": "kmr", "tgl": "fil"}
 _ROTATION = re.compile(rb"^Rotate: (90|180|270)\b", re.M)
 _ORIENTATION = "osd"
+# Thresholds set locally (Sauvola) keep the text of coloured boxes, such as a masthead's date.
+_OPTIONS = ("-c", "tessedit_create_hocr=1", "-c", "thresholding_method=2")
 
 
 class OcrError(Exception):
@@ -35,7 +37,7 @@ class Tesseract:
 
     def recognise(self, picture: Picture) -> bytes:
         """The words of an upright page with their places, as hOCR."""
-        done = self._look(picture, "-l", self._model, "-c", "tessedit_create_hocr=1")
+        done = self._look(picture, "-l", self._model, *_OPTIONS)
         # It exits with 0 after some failures, and then writes no page.
         if done.returncode or b"ocr_page" not in done.stdout:
             said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
