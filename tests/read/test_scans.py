@@ -133,8 +133,9 @@ def test_a_stamp_does_not_hide_a_scan(tesseract):
     )
 
 
-def test_a_huge_page_is_drawn_with_few_pixels_and_read(tesseract):
-    data = document(sheet(), size=(9520, 13472))
+@pytest.mark.parametrize("size", [(9520, 13472), (60, 85)])
+def test_a_page_of_any_size_is_drawn_with_few_pixels_and_read(tesseract, size):
+    data = document(sheet(), size=size)
     with pypdfium2.PdfDocument(data) as pdf:
         assert len(draw(pdf[0]).pixels) < 20_000_000
     assert read(data).text == PAGE
@@ -177,6 +178,13 @@ def test_without_tesseract_a_scan_fails_with_the_remedy(no_tesseract, pages, sta
 def test_blanks_photographs_and_maps_need_no_tesseract(no_tesseract, stamp):
     paper = Image.new("L", (800, 1100), 235)
     assert PAGE in read(document("text", "blank", paper, photograph(), chart(), stamp=stamp)).text
+
+
+def test_a_page_cropped_to_nothing_is_passed_over(no_tesseract):
+    with pypdfium2.PdfDocument(document("text", sheet())) as pdf:
+        pdf[1].set_cropbox(2000, 2000, 3000, 3000)
+        pdf.save(copy := io.BytesIO())
+    assert read(copy.getvalue()).text == PAGE
 
 
 def test_a_missing_language_names_its_package(tesseract, monkeypatch, tmp_path):

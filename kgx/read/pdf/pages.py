@@ -50,7 +50,8 @@ def is_bare(page: Page) -> bool:
 
 
 def _outer(page: Page) -> Band:
-    return [span for span in page.spans if not _ZONE < span.base / page.height < 1 - _ZONE]
+    top, bottom = _ZONE * page.height, (1 - _ZONE) * page.height
+    return [span for span in page.spans if not top < span.base < bottom]
 
 
 def _numbered(pages: list[Page]) -> set[str]:

@@ -34,4 +34,6 @@ def draw(page: pypdfium2.PdfPage, *, pixels: float | None = None, rotation: int 
         pixels = min(max(width * height * (_DPI / 72) ** 2, _FEWEST_PIXELS), _MOST_PIXELS)
     scale = min(math.sqrt(pixels / (width * height)), _LONGEST_SIDE / max(width, height))
     bitmap = page.render(scale=scale, rotation=rotation, grayscale=True)
+    if not _DPI / 4 <= 72 * scale <= 2 * _DPI:  # No paper has that size.
+        scale = _DPI / 72
     return Picture(bytes(bitmap.buffer), bitmap.stride, bitmap.height, scale)

@@ -44,6 +44,8 @@ def find_scans(pdf: pypdfium2.PdfDocument, pages: list[Page], path: Path) -> lis
 
 def _graphics(page: pypdfium2.PdfPage, path: Path, number: int) -> tuple[float, int]:
     """The share of the page that pictures cover, and the number of shapes."""
+    if not (area := math.prod(page.get_size())):
+        return 0, 0
     areas = {}
     shapes = 0
     for part in page.get_objects():
@@ -57,7 +59,7 @@ def _graphics(page: pypdfium2.PdfPage, path: Path, number: int) -> tuple[float, 
                 raise limits.exceeded(path, what, limits.PICTURE, "pixels", remedy)
             left, bottom, right, top = bounds = outer.get_bounds()
             areas[bounds] = (right - left) * (top - bottom)
-    return sum(areas.values()) / math.prod(page.get_size()), shapes
+    return sum(areas.values()) / area, shapes
 
 
 def _shows_text(page: pypdfium2.PdfPage, sheet: bool) -> bool:

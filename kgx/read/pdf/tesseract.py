@@ -61,7 +61,7 @@ class Tesseract:
 
     def _look(self, picture: Picture, *options: str) -> subprocess.CompletedProcess[bytes]:
         image = b"P5 %d %d 255\n" % (picture.width, picture.height) + picture.pixels
-        dpi = str(max(70, round(72 * picture.scale)))
+        dpi = str(round(72 * picture.scale))
         return self._run("stdin", "stdout", "--dpi", dpi, *options, image=image)
 
     def _run(self, *arguments: str, image: bytes = b"") -> subprocess.CompletedProcess[bytes]:
