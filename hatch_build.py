@@ -19,9 +19,12 @@ COMPILED = {
     "model": "mention",
     "lexicon": "automaton dictionary gazetteer language lexicon names network pieces rows shapes "
     "tokens vocabulary",
+    "read/pdf": "characters glyphs gutters order pages paragraphs shapes sides tables words",
     "profile": "avoid usual",
     "relate": "context findings precision status structure subjects tables",
     "structure": "header headings outline passages places sections",
+    "rdf": "mapping",
+    "columns": "rows",
 }
 
 

@@ -63,23 +63,25 @@ def remove(
     graph: str | Path = DEFAULT_GRAPH,
     *,
     missing: bool = False,
+    superseded: bool = False,
     profile: AnyProfile | None = None,
     jobs: int = 1,
     progress: "Progress" = lambda done, total: None,
 ) -> "RemovalReport":
     """Drop documents, each given by its file, its folder, its `source`, its id or its IRI.
 
-    `missing` drops those whose files are gone. No input file is touched.
+    `missing` drops those whose files are gone. Any removal erases the earlier versions of changed
+    documents, and `superseded` does only that. No input file is touched.
     """
     from kgx.store import removal
     from kgx.store.update import Plan
 
     names = list(map(str, _listed(documents)))
-    if "" in names or not (names or missing):
+    if "" in names or not (names or missing or superseded):
         raise UsageError("name the documents to remove, or give --missing")
     base = finished_state(Path(graph)).base
     plan = Plan(Path(graph), as_profile(profile or _profile_of(graph)), base, jobs, None, progress)
-    return removal.remove(names, missing, plan)
+    return removal.remove(names, missing, superseded, plan)
 
 
 def extract(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from kgx.errors import InputError
 from kgx.model import Document
 from kgx.read import holds_many, read
+from kgx.read.formats import format_of
 from kgx.read.jsonl import LineDocument
 
-_PLAIN = (".txt", ".text", ".md")
 _BULLETIN = 16_000
 """The characters of a usual document."""
 
@@ -56,15 +56,17 @@ def _lines(path: Path) -> int:
 
 def is_plain(task: Task) -> bool:
     """Whether the task needs no parser written in C, which a bad file could crash or hang."""
-    return not isinstance(task, Path | Sent) or _suffix(task) in _PLAIN
+    return _format(task) == "plain"
 
 
 def is_pdf(task: Task) -> bool:
-    return isinstance(task, Path | Sent) and _suffix(task) == ".pdf"
+    return _format(task) == "pdf"
 
 
-def _suffix(task: Path | Sent) -> str:
-    return (task if isinstance(task, Path) else Path(task.path)).suffix.lower()
+def _format(task: Task) -> str | None:
+    if isinstance(task, Path | Sent):
+        return format_of(task if isinstance(task, Path) else Path(task.path))
+    return "plain"
 
 
 def size(task: Task) -> int:

@@ -26,7 +26,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     options = parse(arguments)
-    gc.set_threshold(50_000)  # A profile is many small objects, and none of them is garbage.
+    gc.set_threshold(200_000)  # A profile is many small objects, and none of them is garbage.
     from kgx.cli import commands
 
     try:

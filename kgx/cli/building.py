@@ -29,6 +29,8 @@ def declare(commands: Commands) -> None:
     sub.add_argument("documents", metavar="DOCUMENT", nargs="*", help=about)
     about = "drop every document whose file is gone"
     sub.add_argument("--missing", action="store_true", help=about)
+    about = "only erase what is left of earlier versions of documents, as any removal does"
+    sub.add_argument("--superseded", action="store_true", help=about)
     jobs(sub)
     sub.set_defaults(run=_remove)
 
@@ -46,6 +48,8 @@ def _build(options: Namespace) -> int:
         say(f"{files}; the graph keeps what they held until kgx remove --missing")
     counts = {
         "replaced": report.replaced,
+        "renamed": report.renamed,
+        "dropped": report.dropped,
         "unchanged": report.unchanged,
         "already there under another name": report.duplicates,
         "failed": len(report.failed),
@@ -59,7 +63,7 @@ def _build(options: Namespace) -> int:
 def _remove(options: Namespace) -> int:
     started = time.monotonic()
     with _watched() as progress:
-        chosen = given(options, "profile", "missing", "jobs")
+        chosen = given(options, "profile", "missing", "superseded", "jobs")
         report = kgx.remove(options.documents, options.graph, progress=progress, **chosen)
     for path in report.copies:
         say(f"{path}: holds the same document, which stays; remove this one too to drop it")

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, final
 from urllib.parse import quote
 
 from kgx.model import SUPPOSED, Document, Evidence, Extraction, Mention, Relation, Value
@@ -63,17 +63,20 @@ def names(base: str, key: str, sources: Iterable[tuple[str, str]]) -> Node:
     ]
 
 
+@final
 class Mapper:
     def __init__(self, profile: Profile, base: str) -> None:
         self._base, self._settings = base, profile.settings
         terms = Terms(profile.settings)
         self._class, self._property = cache(terms.of_class), cache(terms.of_property)
-        self._scales, self._value = profile.settings.scales, cache(terms.concept)
-        self._concepts = {
-            (kind, label): terms.concept(kind, concept.slug)
-            for kind, dictionary in profile.dictionaries.items()
-            for label, concept in dictionary.concepts.items()
-        }
+        self._scales, self._iri = profile.settings.scales, cache(terms.concept)
+        self._concepts = {kind: found.concepts for kind, found in profile.dictionaries.items()}
+
+    def _concept(self, mention: Mention) -> str:
+        """Empty for a phrase."""
+        concepts = self._concepts.get(mention.type)
+        concept = concepts.get(mention.label) if concepts else None
+        return self._iri(mention.type, concept.slug) if concept else ""
 
     def nodes(self, extraction: Extraction, key: str) -> Nodes:
         iri, header = document_iri(self._base, key), extraction.header
@@ -83,7 +86,7 @@ class Mapper:
         if header.issue:
             pairs.append(("kgx:issue", literal(header.issue)))
         if header.regions:
-            pairs += [("dct:spatial", self._concepts[m.type, m.label]) for m in header.regions]
+            pairs += [("dct:spatial", self._concept(m)) for m in header.regions]
             pairs.append(("dct:coverage", literal(", ".join(m.label for m in header.regions))))
         parts: dict[str, Pairs] = {}
         relations = [self._relation(relation, iri, parts) for relation in extraction.relations]
@@ -99,14 +102,14 @@ class Mapper:
                 if mention.label in labels or SUPPOSED in mention.values:
                     continue
                 labels[mention.label] = None
-                node = self._concepts.get((mention.type, mention.label))
+                node = self._concept(mention)
                 is_summed_up = is_summed_up or not node
                 pairs.append((self._property(role), node or self._phrase(mention, document, parts)))
             if labels and is_summed_up:
                 pairs.append((self._property(f"{role}-text"), literal("; ".join(labels))))
         for name, value in relation.attributes.items():
             if value is not None:
-                term = self._value(name, str(value)) if name in self._scales else _term(value)
+                term = self._iri(name, str(value)) if name in self._scales else _term(value)
                 pairs.append((self._property(name), term))
         evidence = relation.evidence[0]
         pairs.append(("kgx:rule", literal(evidence.rule)))

@@ -33,7 +33,8 @@ class Corpus:
         self._unlabelled: list[str] = []
 
     def __iter__(self) -> Iterator[tuple[Outline, Sheet]]:
-        for document in (document for path in self._paths for document in read(path)):
+        language = self._profile.settings.language.code
+        for document in (d for path in self._paths for d in read(path, language=language)):
             try:
                 if isinstance(document, InputError):
                     raise document

@@ -81,8 +81,9 @@ def explain(
     id: str | None = None,
 ) -> Explanation:
     """Extract a document and keep the reasons. `id` picks one from a file that holds several."""
-    document = source if isinstance(source, Document) else _chosen(Path(source), id)
     profile = as_profile(profile)
+    language = profile.settings.language.code
+    document = source if isinstance(source, Document) else _chosen(Path(source), id, language)
     outline = outline_of(document, profile)
     relations = conclude(outline, profile).relations
     drops = tuple(find_drops(outline, relations, profile))
@@ -100,9 +101,9 @@ def _labels(mentions: Iterable[Mention]) -> str:
     return ", ".join(mention.label for mention in one_a_label(mentions))
 
 
-def _chosen(path: Path, name: str | None) -> Document:
+def _chosen(path: Path, name: str | None, language: str) -> Document:
     names: list[str] = []
-    found = list(read(path))
+    found = list(read(path, language=language))
     for document in found:
         if isinstance(document, Document):
             if document.id == name or (name is None and len(found) == 1):

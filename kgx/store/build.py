@@ -1,17 +1,18 @@
 """Add or refresh documents in a graph folder."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from kgx import batch
 from kgx.errors import InputError
-from kgx.files import exists
 from kgx.model import Document
 from kgx.rdf.mapping import content_key
 from kgx.read import holds_many, read
+from kgx.store.paths import Place, folders
 from kgx.store.record import Source
 from kgx.store.update import Plan, Report, Update, updating
 from kgx.version import __version__
@@ -24,6 +25,9 @@ class BuildReport(Report):
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
+    renamed: int = 0
+    dropped: int = 0
+    """No longer in their JSON Lines file, or replaced by a text that the graph already had."""
     duplicates: int = 0
     """Already in the graph under another name."""
     failed: list[InputError] = field(default_factory=list)
@@ -35,21 +39,11 @@ class BuildReport(Report):
 
 def build(inputs: Sequence[Path], paths: Sequence[Path], plan: Plan) -> BuildReport:
     """`paths` are the files found in the `inputs`."""
-    report = BuildReport()
-    with updating(plan, report) as update:
-        _Builder(update, report).add(inputs, paths)
-    return report
-
-
-def place(path: str | Path, real: Callable[[str], str] = os.path.realpath) -> str:
-    """A file's name in the record. A link is a file of its own: it changes with its target."""
-    folder, name = os.path.split(path)
-    return os.path.join(real(folder), name)  # noqa: PTH118
-
-
-def inside(folder: str | Path) -> str:
-    """How the names of a folder's files start in the record."""
-    return os.path.realpath(folder).rstrip(os.sep) + os.sep
+    with updating(plan) as update:
+        builder = _Builder(update)
+        builder.read(paths)
+        update.finish(builder.relink, builder.report)
+        return builder.counted(folders(path for path in inputs if path.is_dir()))
 
 
 def _stamp(path: Path) -> str:
@@ -61,51 +55,49 @@ def _stamp(path: Path) -> str:
     return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-@dataclass
-class _File:
-    """A new or changed file, and what has been read of it."""
+@dataclass(slots=True)
+class _Reading:
+    """A new or changed file, and what was found in it."""
 
-    name: str
+    place: Place
     stamp: str
-    documents: list[tuple[str, str]] = field(default_factory=list)
-    """Their ids and keys."""
+    sources: list[Source]
     faults: list[InputError] = field(default_factory=list)
 
 
 class _Builder:
-    def __init__(self, update: Update, report: BuildReport) -> None:
-        self._update, self._record, self._report = update, update.record, report
-        self._files: dict[str, _File] = {}
-        self._found: set[str] = set()
-        """The keys met so far. Each is checked for moves once, however many files hold it."""
+    def __init__(self, update: Update) -> None:
+        self.report = BuildReport()
+        self._update, self._record = update, update.record
+        self._unmet = self._record.files()
+        self._readings: dict[str, _Reading] = {}
+        self._gained: list[Source] = []
+        self._lost: set[Source] = set()
 
-    def add(self, inputs: Iterable[Path], paths: Iterable[Path]) -> None:
-        known, real = self._record.files(), cache(os.path.realpath)
-        changed = []
+    def read(self, paths: Iterable[Path]) -> None:
+        real, unread = cache(os.path.realpath), []
         for path in paths:
-            name, stamp = place(path, real), _stamp(path)
-            before, documents = known.pop(name, ("", 0))
-            if stamp == before:
-                self._report.unchanged += documents
-            else:
-                changed.append(path)
-                self._files[str(path)] = _File(name, stamp)
-        self._read(changed)
-        folders = tuple(inside(path) for path in inputs if path.is_dir())
-        gone = (name for name in known if name.startswith(folders) and not exists(name))
-        self._report.missing = [Path(name) for name in gone if self._record.held_by(name)]
-
-    def _read(self, paths: Sequence[Path]) -> None:
-        for source, result in self._update.extract(self._unknown(paths), batch.count(paths)):
-            path = str(source) if isinstance(source, Path) else source.source
+            place, stamp = Place.of(path, real), _stamp(path)
+            known = self._unmet.pop(place.path, None)
+            if known and known.stamp == stamp:
+                self.report.unchanged += known.documents
+                if known.place != place:
+                    self._record.stamp(place, stamp)
+                continue
+            found = self._record.reading(place.path, stamp)
+            self._readings[str(path)] = _Reading(place, stamp, found)
+            unread += [path] * (not found)
+        for source, result in self._update.extract(self._unknown(unread), batch.count(unread)):
+            reading = self._readings[str(source) if isinstance(source, Path) else source.source]
             if isinstance(result, InputError):
-                self._files[path].faults.append(result)
-            else:
-                self._files[path].documents.append((result.id, result.key))
+                reading.faults.append(result)
+                continue
+            reading.sources.append(Source(reading.place.path, result.id, result.key))
             if isinstance(source, Path):
-                self._link(self._files.pop(path))
-        for file in self._files.values():
-            self._link(file)
+                self._record.note_reading(reading.sources[0], reading.stamp)
+        for reading in self._readings.values():
+            self._compare(reading)
+        self._follow_moves()
 
     def _unknown(self, paths: Iterable[Path]) -> Iterator[Path | Document]:
         """What must be extracted. Of a file of many documents, that is only the new ones."""
@@ -113,39 +105,66 @@ class _Builder:
             if not holds_many(path):
                 yield path
                 continue
-            file = self._files[str(path)]
+            reading = self._readings[str(path)]
             for document in read(path):
                 if isinstance(document, InputError):
-                    file.faults.append(document)
+                    reading.faults.append(document)
                 elif self._record.holds(key := content_key(document)):
-                    file.documents.append((document.id, key))
+                    reading.sources.append(Source(reading.place.path, document.id, key))
                 else:
                     yield document
                     continue
                 self._update.advance()
 
-    def _link(self, file: _File) -> None:
-        """Put a file's documents in the place of those that it held."""
-        report, record, before = self._report, self._record, self._record.held_by(file.name)
-        names, now = {name for name, _ in before}, set()
-        for name, key in file.documents:
-            if (name, key) in before:
-                report.unchanged += 1
-            elif name in names:
-                report.replaced += 1
-            elif record.names(key):
+    def _compare(self, reading: _Reading) -> None:
+        before, now = self._record.held_by(reading.place.path), dict.fromkeys(reading.sources)
+        self.report.failed += sorted(reading.faults, key=lambda fault: fault.line or 0)
+        self.report.unchanged += len(before.intersection(now))
+        self.report.duplicates += len(reading.sources) - len(now)
+        self._gained += [source for source in now if source not in before]
+        lost = before.difference(now)
+        if reading.faults:  # What could not be read keeps its earlier self.
+            unread = Counter(s.id for s in before) - Counter(s.id for s in now)
+            lost = {source for source in lost if source.id not in unread}
+        self._lost |= lost
+
+    def _follow_moves(self) -> None:
+        """A document that has just been found in a file has left those that are gone."""
+        for key in {source.key for r in self._readings.values() for source in r.sources}:
+            for name, path in self._record.names(key):
+                if path in self._unmet and self._unmet[path].place.is_gone:
+                    self._lost.add(Source(path, name, key))
+
+    def relink(self) -> None:
+        self._record.unlink(self._lost)
+        self._record.link(self._gained)
+        for reading in self._readings.values():
+            if reading.sources:
+                self._record.stamp(reading.place, "" if reading.faults else reading.stamp)
+
+    def counted(self, built: tuple[str, ...]) -> BuildReport:
+        """Once the record has been linked anew."""
+        report, names = self.report, self._record.names
+        left = Counter(source.key for source in self._lost)
+        ended = Counter((path, name) for path, name, key in self._lost if not names(key))
+        holders = {key: len(names(key)) for _, _, key in self._gained}
+        for source in self._gained:
+            holders[source.key] -= 1
+        for path, name, key in self._gained:
+            if left[key]:
+                report.renamed += 1
+                left[key] -= 1
+            elif holders[key]:
                 report.duplicates += 1
+            elif ended[path, name]:
+                report.replaced += 1
+                ended[path, name] -= 1
             else:
                 report.added += 1
-            record.link(Source(file.name, name, key))
-            now.add((name, key))
-        report.failed += sorted(file.faults, key=lambda fault: fault.line or 0)
-        dropped, reread = before - now, {name for name, _ in now}
-        if file.faults:  # What could not be read keeps its earlier self, and is tried again.
-            dropped = {source for source in dropped if source[0] in reread}
-        record.unlink(Source(file.name, *source) for source in dropped)
-        if now:
-            record.stamp(file.name, "" if file.faults else file.stamp)
-        for key in {key for _, key in now} - self._found:
-            self._found.add(key)
-            record.forget_moved(key)
+            holders[key] += 1
+        report.dropped = ended.total()
+        places = (file.place for file in self._unmet.values() if file.place.is_in(built))
+        report.missing = [
+            Path(p.route) for p in places if p.is_gone and self._record.held_by(p.path)
+        ]
+        return report

@@ -34,21 +34,32 @@ _MOST_PATCHED = 0.5
 
 
 def publish(
-    folder: Path, record: Record, profile: Profile, last: State | None, new: State, jobs: int
+    folder: Path,
+    record: Record,
+    profile: Profile,
+    states: tuple[State | None, State],
+    jobs: int,
+    erase: bool,
 ) -> Changes | None:
-    """Bring the index up to date with the record, unless it is. The last one is left as it is."""
+    """Go from the last state to a new one, unless nothing has changed. Commit the record.
+
+    With `erase`, nothing is left of what the graph no longer holds.
+    """
+    last, new = states
     old = _opened(folder, last)
-    is_same = last and old and (last.fingerprint, last.profile) == (new.fingerprint, new.profile)
-    pending, scrub = record.pending(), bool(record.removing())
+    is_same = last and (last.fingerprint, last.profile) == (new.fingerprint, new.profile)
+    # They differ after a kill between the writing of the state and the record's commit.
+    is_in_step = old and is_same and record.generation == new.generation - 1
     current = {index_path(folder, new.generation - back) for back in (1, 2)}
     _delete(set(derived(folder)) - current)  # What an interrupted build left.
-    if is_same and not pending and not scrub:
+    if is_in_step and not record.changed and not erase:
+        record.commit()
         return None
     index = _Index(folder, record, profile, new)
-    # Oxigraph keeps the strings of the triples that it removes.
-    is_patch = is_same and not scrub and len(pending) <= _MOST_PATCHED * len(index.keys)
+    # Oxigraph and DuckDB keep the strings of what they remove.
+    is_patch = is_in_step and not erase and len(record.changed) <= _MOST_PATCHED * len(index.keys)
     try:
-        count = index.write(old, pending if is_patch else None, jobs)
+        count = index.write(old, sorted(record.changed) if is_patch else None, jobs)
         changes = (
             compare(index.last / COLUMNS, index.path / COLUMNS) if old and not is_same else None
         )
@@ -57,10 +68,9 @@ def publish(
         _delete([index.path])
         raise
     write_state(folder, replace(new, triples=count))
-    # A reader may still be at work on the last index, so that one stays unless it must go.
-    kept = [index.path] if scrub else [index.path, index.last]
-    _delete(set(derived(folder)).difference(kept))
-    record.settle()
+    # A reader may still be at work on the last index, so that one stays, with its texts.
+    _delete(set(derived(folder)).difference([index.path] if erase else [index.path, index.last]))
+    record.settle(new.generation, spared=() if erase else record.changed)
     return changes
 
 

@@ -50,7 +50,9 @@ class Question:
 
     @classmethod
     def from_file(cls, path: Path) -> "Question":
-        text = read_text(path)
+        # A user's file may be in any encoding, and the library that tells is slow to import.
+        is_shipped = path.is_relative_to(shipped("queries")) and path.is_file()
+        text = path.read_text("utf-8") if is_shipped else read_text(path)
         filters = {name: Filter(kind, about) for name, kind, about in _FILTER.findall(text)}
         for line in _OPTIONAL_LINE.finditer(text):
             for name in line[1].split():

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +12,10 @@ import msgspec
 import zstandard
 
 from kgx.errors import GraphError
-from kgx.files import RECORD, exists
+from kgx.files import RECORD
 from kgx.model import Document
 from kgx.store.folder import FORMAT, OWN_RECORD, check_format
+from kgx.store.paths import Place, moved
 
 _SCHEMA = f"""
 BEGIN;
@@ -23,13 +24,14 @@ CREATE TABLE documents (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL,
                         turtle BLOB NOT NULL, rows BLOB NOT NULL, document BLOB NOT NULL);
 CREATE INDEX documents_by_fingerprint ON documents (fingerprint);
 -- Paths are the system's bytes. `stamp` changes when the file does.
-CREATE TABLE files (path BLOB PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE files (path BLOB PRIMARY KEY, route BLOB NOT NULL, stamp TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE sources (path BLOB, id TEXT, key TEXT, PRIMARY KEY (path, id, key)) WITHOUT ROWID;
 CREATE INDEX sources_by_key ON sources (key);
--- The documents whose triples in the published index may be out of date.
-CREATE TABLE pending (key TEXT PRIMARY KEY) WITHOUT ROWID;
--- What a removal was asked to remove, until no index holds it.
-CREATE TABLE removing (name BLOB PRIMARY KEY) WITHOUT ROWID;
+-- The files that a build has read. They reach the graph only if a build of them finishes.
+CREATE TABLE readings (path BLOB PRIMARY KEY, stamp TEXT, id TEXT, key TEXT) WITHOUT ROWID;
+-- Where the folder was when the paths were written, and the index that `sources` describes.
+CREATE TABLE graph (home BLOB NOT NULL, generation INTEGER NOT NULL);
+INSERT INTO graph VALUES (x'', 0);
 PRAGMA application_id = {int.from_bytes(OWN_RECORD)};
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -43,6 +45,12 @@ class Source(NamedTuple):
     path: str
     id: str
     key: str
+
+
+class File(NamedTuple):
+    place: Place
+    stamp: str
+    documents: int
 
 
 class Entry(NamedTuple):
@@ -85,24 +93,44 @@ class Record:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._db = database
         self._decompress = zstandard.ZstdDecompressor().decompress
-
-    def commit(self) -> None:
-        self._db.commit()
+        self.commit, self.rollback = database.commit, database.rollback
+        self.changed: set[str] = set()
+        """The keys of the documents that have gained or lost a file."""
 
     def _column(self, query: str, *values: object) -> list[str]:
         return [value for (value,) in self._db.execute(query, values)]
 
-    def files(self) -> dict[str, tuple[str | None, int]]:
-        """Each file's stamp, and the number of its documents."""
-        query = (
-            "SELECT path, stamp, count(*) FROM sources LEFT JOIN files USING (path) GROUP BY path"
-        )
-        return {os.fsdecode(path): (stamp, n) for path, stamp, n in self._db.execute(query)}
+    @property
+    def generation(self) -> int:
+        return int(self._column("SELECT generation FROM graph")[0])
 
-    def held_by(self, path: str) -> set[tuple[str, str]]:
-        """The id and key of each document that a file held."""
-        query = "SELECT id, key FROM sources WHERE path = ?"
-        return set(self._db.execute(query, [os.fsencode(path)]))
+    def move_to(self, folder: Path) -> None:
+        """Follow the files that have come along with the graph's folder."""
+        old, new = os.fsdecode(self._column("SELECT home FROM graph")[0]), os.path.realpath(folder)
+        if old == new:
+            return
+        files = self.files().values()
+        there = moved({path for file in files for path in file.place}, old, new)
+        for place, stamp, _ in files:
+            now = Place(*(there.get(path, path) for path in place))
+            self.stamp(now, stamp)
+            values = os.fsencode(now.path), os.fsencode(place.path)
+            self._db.execute("UPDATE OR REPLACE sources SET path = ? WHERE path = ?", values)
+        self._db.execute("UPDATE graph SET home = ?", [os.fsencode(new)])
+        self.commit()
+
+    def files(self) -> dict[str, File]:
+        """By path."""
+        query = (
+            "SELECT path, route, stamp, count(*) FROM files JOIN sources USING (path) GROUP BY 1"
+        )
+        rows = self._db.execute(query)
+        files = (File(Place(os.fsdecode(p), os.fsdecode(r)), stamp, n) for p, r, stamp, n in rows)
+        return {file.place.path: file for file in files}
+
+    def held_by(self, path: str) -> set[Source]:
+        rows = self._db.execute("SELECT id, key FROM sources WHERE path = ?", [os.fsencode(path)])
+        return {Source(path, *row) for row in rows}
 
     def sources(self) -> list[Source]:
         rows = self._db.execute("SELECT path, id, key FROM sources")
@@ -125,29 +153,36 @@ class Record:
         if self._column(query, entry.key) != [fingerprint]:
             values = entry.key, fingerprint, entry.turtle, entry.rows, entry.document
             self._db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", values)
-            self._db.execute("REPLACE INTO pending VALUES (?)", [entry.key])
 
-    def stamp(self, path: str, stamp: str) -> None:
-        if self._column("SELECT stamp FROM files WHERE path = ?", os.fsencode(path)) != [stamp]:
-            self._db.execute("REPLACE INTO files VALUES (?, ?)", (os.fsencode(path), stamp))
+    def note_reading(self, source: Source, stamp: str) -> None:
+        values = os.fsencode(source.path), stamp, source.id, source.key
+        self._db.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", values)
 
-    def link(self, source: Source) -> None:
-        values = os.fsencode(source.path), source.id, source.key
-        if self._db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", values).rowcount:
-            self._db.execute("REPLACE INTO pending VALUES (?)", [source.key])
+    def reading(self, path: str, stamp: str) -> list[Source]:
+        """What an unfinished build found in a file that has not changed since."""
+        query = "SELECT id, key FROM readings WHERE path = ? AND stamp = ?"
+        return [Source(path, *row) for row in self._db.execute(query, (os.fsencode(path), stamp))]
+
+    def stamp(self, place: Place, stamp: str) -> None:
+        """The stamp "" has the next build read the file again."""
+        self._db.execute(
+            "INSERT INTO files VALUES (?1, ?2, ?3) ON CONFLICT (path)"
+            " DO UPDATE SET route = ?2, stamp = ?3 WHERE (route, stamp) != (?2, ?3)",
+            (*map(os.fsencode, place), stamp),
+        )
+
+    def link(self, sources: Iterable[Source]) -> None:
+        for path, name, key in sources:
+            self._db.execute("INSERT INTO sources VALUES (?, ?, ?)", (os.fsencode(path), name, key))
+            self.changed.add(key)
 
     def unlink(self, sources: Iterable[Source]) -> None:
         """Forget that files held some documents. A build that meets them will read them again."""
         for path, name, key in sources:
-            place = os.fsencode(path)
             query = "DELETE FROM sources WHERE (path, id, key) = (?, ?, ?)"
-            self._db.execute(query, (place, name, key))
-            self._db.execute("DELETE FROM files WHERE path = ?", [place])
-            self._db.execute("REPLACE INTO pending VALUES (?)", [key])
-
-    def forget_moved(self, key: str) -> None:
-        """A document that has just been found in a file has left those that no longer exist."""
-        self.unlink(Source(path, name, key) for name, path in self.names(key) if not exists(path))
+            self._db.execute(query, (os.fsencode(path), name, key))
+            self._db.execute("UPDATE files SET stamp = '' WHERE path = ?", [os.fsencode(path)])
+            self.changed.add(key)
 
     def stale(self, fingerprint: str) -> list[str]:
         """The keys of the documents that another profile, base or release extracted."""
@@ -172,21 +207,12 @@ class Record:
     def unpacked(self, column: Literal["turtle", "rows"], key: str) -> bytes:
         return self._decompress(self.packed(column, key))
 
-    def pending(self) -> list[str]:
-        return self._column("SELECT key FROM pending")
-
-    def removing(self) -> set[str]:
-        return set(map(os.fsdecode, self._column("SELECT name FROM removing")))
-
-    def note_removal(self, names: Iterable[str]) -> None:
-        self._db.executemany("REPLACE INTO removing VALUES (?)", [[os.fsencode(n)] for n in names])
-
-    def settle(self) -> None:
-        """Once an index is published, drop the documents that no file accounts for."""
-        self._db.execute(
-            "DELETE FROM documents WHERE key IN pending"
-            " AND NOT EXISTS (SELECT * FROM sources WHERE sources.key = documents.key)"
-        )
-        self._db.execute("DELETE FROM pending")
-        self._db.execute("DELETE FROM removing")
+    def settle(self, generation: int, spared: Collection[str]) -> None:
+        """Commit what a new index was made from, and drop all that no file accounts for."""
+        unheld = self._column("SELECT key FROM documents EXCEPT SELECT key FROM sources")
+        dropped = [[key] for key in unheld if key not in spared]
+        self._db.executemany("DELETE FROM documents WHERE key = ?", dropped)
+        self._db.execute("DELETE FROM files WHERE path NOT IN (SELECT path FROM sources)")
+        self._db.execute("DELETE FROM readings")
+        self._db.execute("UPDATE graph SET generation = ?", [generation])
         self.commit()

@@ -13,7 +13,7 @@ from kgx.columns.reader import Columns
 from kgx.errors import GraphError
 from kgx.rdf.terms import Terms
 from kgx.store.archive import Archive
-from kgx.store.folder import COLUMNS, State, index_path, open_triples
+from kgx.store.folder import COLUMNS, State, index_path, open_triples, read_state
 
 FAULTS = OSError, RuntimeError, duckdb.Error
 """What Oxigraph and DuckDB raise for a file that they cannot read or write."""
@@ -21,7 +21,8 @@ FAULTS = OSError, RuntimeError, duckdb.Error
 
 class Snapshot:
     def __init__(self, folder: Path, state: State) -> None:
-        self._folder, path = folder, index_path(folder, state.generation).absolute()
+        self._folder, self._generation = folder, state.generation
+        path = index_path(folder, state.generation).absolute()
         with self._reading(*FAULTS, msgspec.DecodeError):
             self.triples = open_triples(folder, state)
             self.columns = Columns(path / COLUMNS, Terms(state.settings).prefixes)
@@ -41,4 +42,7 @@ class Snapshot:
             yield
         except faults as error:
             cause = f"the index is lost or damaged ({error})"
-            raise GraphError(f"{self._folder}: {cause}; run kgx build to make it again") from None
+            remedy = "delete its index-N folders, then run kgx build to make it again"
+            if (now := read_state(self._folder)) and now.generation != self._generation:
+                cause, remedy = "the graph has changed since it was opened", "open it again"
+            raise GraphError(f"{self._folder}: {cause}; {remedy}") from None

@@ -57,16 +57,18 @@ class Plan:
 
 
 class Update:
-    def __init__(self, plan: Plan, record: Record) -> None:
-        self.plan, self.record = plan, record
+    """First `extract`, which commits as it goes. Then `finish`, which counts only if it ends."""
+
+    def __init__(self, plan: Plan, record: Record, last: State | None) -> None:
+        self.record, self._plan, self._last = record, plan, last
         self._committed = time.monotonic()
         self._done = self._total = 0
 
     def extract(
         self, sources: Iterable[Path | Document], total: int
     ) -> Iterator[tuple[Path | Document, Entry | InputError]]:
-        """Store each result, then yield it. An interrupted run goes on from the last commit."""
-        plan, packer = self.plan, partial(_packer, base=self.plan.base)
+        """Store each result, then yield it."""
+        plan, packer = self._plan, partial(_packer, base=self._plan.base)
         self._done, self._total = 0, total
         for source, result in batch.run(sources, plan.profile, packer, plan.jobs, plan.scheduler):
             self.advance()
@@ -76,44 +78,50 @@ class Update:
             if time.monotonic() - self._committed > _SECONDS_A_COMMIT:
                 self.record.commit()
                 self._committed = time.monotonic()
+        self.record.commit()
 
     def advance(self) -> None:
         self._done += 1
-        self.plan.progress(self._done, self._total)
+        self._plan.progress(self._done, self._total)
 
-    def refresh(self) -> int:
-        keys = self.record.stale(self.plan.fingerprint)
-        documents = filter(None, map(self.record.document, keys))
-        for _, result in self.extract(documents, len(keys)) if keys else ():
+    def finish(self, relink: Callable[[], None], report: Report, erase: bool = False) -> None:
+        """`relink` changes which files hold which documents. It may be called twice."""
+        plan, record, last = self._plan, self.record, self._last
+        profile, before = plan.profile, record.keys()
+        relink()
+        if stale := record.stale(plan.fingerprint):
+            record.rollback()  # Extracting commits, and the links must wait for the index.
+            self._refresh(stale)
+            relink()
+        if last and last.fingerprint != plan.fingerprint:
+            report.refreshed = len(set(before).intersection(record.keys()))
+        generation = last.generation + 1 if last else 1
+        identity, reference = (
+            last.identity if last else os.urandom(16).hex(),
+            profile.manifest.reference,
+        )
+        new = State(reference, plan.base, plan.fingerprint, generation, profile.settings, identity)
+        keep_questions(profile.manifest, plan.folder)
+        if changes := publish(plan.folder, record, profile, (last, new), plan.jobs, erase):
+            report.gained, report.lost = changes
+
+    def _refresh(self, keys: list[str]) -> None:
+        for _, result in self.extract(filter(None, map(self.record.document, keys)), len(keys)):
             if isinstance(result, InputError):
                 remedy = "undo the change to the profile, or drop the document with kgx remove"
                 raise InputError(result.path, f"{result.cause}\nThe graph is as it was: {remedy}")
-        self.record.commit()
-        return len(keys)
 
 
 @contextmanager
-def updating(plan: Plan, report: Report) -> Iterator[Update]:
-    """Change the record in the `with` block. The graph follows when it ends."""
-    folder, profile = plan.folder, plan.profile
+def updating(plan: Plan) -> Iterator[Update]:
+    folder = plan.folder
     try:
         claim(folder)
         with FileLock(folder / LOCK, timeout=0), open_record(folder) as record:
             if last := read_state(folder):
-                last.check_name(folder, profile.manifest)
-            yield (update := Update(plan, record))
-            record.commit()
-            report.refreshed = update.refresh()
-            generation, identity = (
-                (last.generation, last.identity) if last else (0, os.urandom(16).hex())
-            )
-            reference = profile.manifest.reference
-            new = State(
-                reference, plan.base, plan.fingerprint, generation + 1, profile.settings, identity
-            )
-            keep_questions(profile.manifest, folder)
-            if changes := publish(folder, record, profile, last, new, plan.jobs):
-                report.gained, report.lost = changes
+                last.check_name(folder, plan.profile.manifest)
+            record.move_to(folder)
+            yield Update(plan, record, last)
     except Timeout:
         raise GraphError(f"{folder}: another build is running; wait for it to end") from None
     except FAULTS as error:

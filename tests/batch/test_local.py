@@ -83,7 +83,7 @@ def test_a_pdf_is_never_read_in_this_process(run, bad_pdfium, strict, inputs, ti
 def test_a_pdf_that_decompresses_without_bound_is_refused(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr("kgx.batch.worker.LIMITS", Limits(memory=50 * 2**20))
     packer = zlib.compressobj(1)
-    bomb = b"".join(packer.compress(b" " * 2**20) for _ in range(400)) + packer.flush()
+    bomb = b"".join(packer.compress(b" " * 2**20) for _ in range(90)) + packer.flush()
     (tmp_path / "bomb.pdf").write_bytes(
         b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
         b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"

@@ -51,7 +51,7 @@ def test_a_changed_file_replaces_its_earlier_self(build, inputs, folder):
 
 def test_a_renamed_file_renames_its_document(build, inputs, folder):
     (inputs / "a.txt").rename(inputs / "z.txt")
-    build()
+    assert build() == BuildReport(unchanged=1, renamed=1)
     assert facts(folder) == [("b", "slug"), ("z", "aphid")]
 
 
@@ -111,13 +111,14 @@ def test_json_lines_with_bad_lines(build, inputs, folder, write_lines):
     assert facts(folder) == [*BOTH, ("c", None), ("d", "slug")]
 
     write_lines(path, c)
-    build()
+    assert build() == BuildReport(replaced=1, unchanged=2, dropped=1)
     assert facts(folder) == [*BOTH, ("c", "aphid")]
 
 
 def test_a_dictionary_edit_reaches_documents_whose_files_are_gone(build, inputs, folder, tiny):
     (inputs / "b.txt").unlink()
     (tiny / "pests.txt").write_text("aphid:L:\nmollusc:L:slug:\n")
+    (inputs / "a.txt").touch()
     assert build().refreshed == 2
     assert facts(folder) == [("a", "aphid"), ("b", "mollusc")]
     assert kgx.Graph(folder).query('ASK { ?c rdfs:label "slug"@en }').rows == [(False,)]
@@ -146,8 +147,62 @@ def test_an_interrupted_build_leaves_the_last_one_and_is_taken_up(
     with pytest.raises(KeyboardInterrupt):
         build(progress=interrupt)
     assert facts(folder) == BOTH
-    assert build().unchanged > 1
+    calls = []
+    assert build(progress=lambda *call: calls.append(call)) == BuildReport(2, 1, 1)
+    assert calls == [(1, 1)]
     assert facts(folder) == [(name, "slug") for name in "abcd"]
+
+
+@pytest.mark.parametrize("step", ["index._Index.write", "update.Update.advance"])
+def test_what_an_interrupted_build_read_stays_out_of_another(
+    build, inputs, folder, tmp_path, monkeypatch, step
+):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    (tmp_path / "private.txt").write_text(APHID)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(f"kgx.store.{step}", interrupt)
+        kgx.build(tmp_path / "private.txt", folder)
+    (inputs / "c.txt").write_text(SLUG)
+    assert build() == BuildReport(added=1, unchanged=2)
+    assert facts(folder) == [*BOTH, ("c", "slug")]
+
+
+@pytest.mark.parametrize("other", ["0.txt", "z.txt"])
+def test_a_name_that_is_taken_over_counts_alike_in_any_order(build, inputs, other):
+    (inputs / "a.txt").rename(inputs / other)
+    (inputs / "a.txt").write_text(SLUG)
+    assert build() == BuildReport(added=1, unchanged=1, renamed=1)
+
+
+def test_a_bad_line_keeps_a_document_whose_id_another_line_has(build, inputs, folder, write_lines):
+    write_lines(inputs / "many.jsonl", {"id": "c", "text": APHID}, {"id": "c", "text": SLUG})
+    build()
+    write_lines(inputs / "many.jsonl", {"id": "c", "text": APHID}, "broken")
+    build()
+    assert facts(folder) == [*BOTH, ("c", "aphid"), ("c", "slug")]
+
+
+@pytest.mark.parametrize("how", [shutil.copytree, shutil.move])
+def test_a_graph_follows_the_files_that_came_along_with_it(inputs, tiny, tmp_path, how):
+    one, two = tmp_path / "one", tmp_path / "deep" / "two"
+    shutil.copytree(inputs, one / "notes")
+    (tmp_path / "far.txt").write_text(APHID)
+    kgx.build([one / "notes", tmp_path / "far.txt"], one / "graph", profile=tiny)
+    how(one, two)
+    (two / "notes" / "a.txt").write_text(SLUG)
+    (two / "notes" / "b.txt").unlink()
+    assert kgx.build(two / "notes", two / "graph").missing == [two / "notes" / "b.txt"]
+    assert kgx.remove(graph=two / "graph", missing=True).removed == 1
+    assert facts(two / "graph") == [("a", "slug"), ("far", "aphid")]
+
+
+def test_an_open_graph_keeps_its_texts_through_the_next_build(build, inputs, folder):
+    graph, text = kgx.Graph(folder), (inputs / "a.txt").read_text()
+    (inputs / "a.txt").write_text(SLUG)
+    build()
+    assert (graph.text("a.txt"), kgx.Graph(folder).text("a.txt")) == (text, SLUG)
 
 
 def test_progress_counts_documents(build, inputs, write_lines):
@@ -257,9 +312,10 @@ def test_copies_are_checked_for_moves_once(build, inputs, monkeypatch):
     for number in range(20):
         (inputs / f"{number}.txt").write_text(SLUG)
     looked = []
-    monkeypatch.setattr("kgx.store.record.exists", lambda path: looked.append(path) or True)
+    names = Record.names
+    monkeypatch.setattr(Record, "names", lambda *call: looked.append(call) or names(*call))
     assert build().duplicates == 19
-    assert len(looked) <= 20
+    assert len(looked) <= 30
 
 
 def test_another_profile_does_not_convert_the_graph(build, folder, profile):

@@ -104,7 +104,7 @@ def test_a_kill_between_the_steps_of_publishing(inputs, tiny, tmp_path, triples,
     kgx.build(inputs, tmp_path / "clean", profile=tiny)
     script = (
         "import os, sys, kgx.store.update\n"
-        f"kgx.store.{step} = lambda *_: os._exit(9)\n"
+        f"kgx.store.{step} = lambda *_, **__: os._exit(9)\n"
         f"kgx.{command}(*sys.argv[1:])"
     )
     assert subprocess.call([sys.executable, "-c", script, inputs / "a.txt", graph]) == 9
@@ -158,7 +158,7 @@ def test_ctrl_c_while_indexing(large, tmp_path):
     assert process.communicate()[1] == "interrupted; the same command will go on from here\n"
     assert process.returncode == 130
     assert kgx.Graph(tmp_path / "graph").query(COUNT).rows == [(2,)]
-    assert "1,502 unchanged" in finish(*large)[1]
+    assert "1,500 documents added" in finish(*large)[1]
     assert kgx.Graph(tmp_path / "graph").query(COUNT).rows == [(1502,)]
 
 

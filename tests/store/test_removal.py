@@ -86,6 +86,30 @@ def test_missing_files_are_named_by_a_build_and_go_on_request(folder, inputs, ru
     assert left(folder) == "a.txt b.txt many.jsonl#x many.jsonl#y"
 
 
+def test_missing_files_do_not_all_go_at_once(folder, inputs):
+    inputs.rename(inputs.with_name("unmounted"))
+    with pytest.raises(kgx.UsageError, match="all its files are gone"):
+        kgx.remove(graph=folder, missing=True)
+
+
+def test_a_file_that_cannot_be_looked_at_is_not_missing(folder, inputs):
+    shutil.rmtree(inputs / "old")
+    (inputs / "old").symlink_to(inputs / "old")  # A loop is refused even to the superuser.
+    assert kgx.remove(graph=folder, missing=True).removed == 0
+
+
+@pytest.mark.parametrize("way", ["its folder", "the link", "missing"])
+def test_the_files_of_a_linked_folder_go_as_others_do(folder, inputs, tmp_path, way):
+    (inputs / "old").rename(tmp_path / "disk")
+    (inputs / "old").symlink_to(tmp_path / "disk")
+    kgx.build(inputs, folder)
+    if way != "its folder":
+        (inputs / "old").unlink()
+    names = {"its folder": inputs, "the link": inputs / "old", "missing": []}[way]
+    kgx.remove(names, folder, missing=way == "missing")
+    assert "c.txt" not in left(folder)
+
+
 def test_there_is_nothing_to_remove_from_a_folder_with_no_graph(tmp_path):
     with pytest.raises(kgx.GraphError, match="no graph here"):
         kgx.remove("a", tmp_path / "none")
@@ -107,5 +131,7 @@ def test_no_byte_of_the_folder_tells_of_a_removed_document(folder, inputs, tiny)
         return [trace for trace in traces if any(trace.encode() in held for held in contents)]
 
     assert found() == traces
+    kgx.remove(graph=folder, superseded=True)
+    assert found() == traces[::2]
     kgx.remove(name, folder)
     assert found() == []
