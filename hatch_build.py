@@ -23,9 +23,12 @@ COMPILED = {
     "profile": "avoid usual",
     "relate": "context findings precision status structure subjects tables",
     "structure": "header headings outline passages places sections",
-    "rdf": "mapping",
+    "rdf": "mapping terms",
     "columns": "rows",
 }
+_SETTINGS = {"MYPYC_DEBUG_LEVEL": "0", "MYPYC_OPT_LEVEL": "2"}
+# Without these, a shared library calls even its own functions through a table, and inlines none.
+_FLAGS = "-fno-semantic-interposition -fno-plt" if sys.platform == "linux" else ""
 
 
 class Compile(BuildHookInterface):
@@ -40,7 +43,7 @@ class Compile(BuildHookInterface):
         done = subprocess.run(
             [sys.executable, "-m", "mypyc", *options, *modules],
             cwd=scratch,
-            env=os.environ | {"MYPYC_DEBUG_LEVEL": "0", "MYPYC_OPT_LEVEL": "2"},
+            env=os.environ | _SETTINGS | {"CPPFLAGS": f"{_FLAGS} {os.environ.get('CPPFLAGS', '')}"},
             capture_output=True,
             text=True,
         )

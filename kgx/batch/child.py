@@ -26,7 +26,7 @@ def main(parent: int, lifeline: int) -> None:
     # What a library prints or reads must stay out of the exchange.
     os.dup2(nothing := os.open(os.devnull, os.O_RDWR), 0)
     os.dup2(2 if sys.stderr else nothing, 1)
-    gc.set_threshold(200_000)  # A profile is many small objects, and none of them is garbage.
+    gc.set_threshold(1_000_000)  # A profile is many small objects, and none of them is garbage.
     _end_with(parent, lifeline, replies)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent has gone.
         _serve(requests, replies)

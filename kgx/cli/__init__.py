@@ -1,5 +1,6 @@
 """The `kgx` command: a thin layer on the Python API."""
 
+import atexit
 import gc
 import io
 import os
@@ -26,7 +27,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     options = parse(arguments)
-    gc.set_threshold(200_000)  # A profile is many small objects, and none of them is garbage.
+    gc.set_threshold(1_000_000)  # A profile is many small objects, and none of them is garbage.
+    atexit.register(gc.freeze)  # Or Python would look through them all once more as it ends.
     from kgx.cli import commands
 
     try:

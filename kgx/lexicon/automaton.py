@@ -37,7 +37,7 @@ class _State:
         """The nodes that can read the next symbol."""
         self.line = line
         """The first line that ends here, or -1."""
-        self.moves: dict[int, _State] = {}
+        self.moves: list[_State | None] = []
         """By the class of a symbol, as far as they are known."""
 
 
@@ -92,7 +92,7 @@ class Automaton:
     def _starts(self, codes: list[int], first: int, stop: int) -> list[int]:
         """The tokens that can start a match."""
         openers = self._openers
-        return [at for at in range(first, stop) if openers[codes[at]]]
+        return [first + at for at, code in enumerate(codes[first:stop]) if openers[code]]
 
     def _matches(
         self, tokens: Tokens, starts: list[int], ends: list[int], most: int
@@ -102,14 +102,13 @@ class Automaton:
         Of matches of one length, the earliest line's is taken.
         """
         matches: list[Match] = []
-        codes, classes, initial = tokens.codes, self._classes, self._start
-        nowhere = self._nowhere
+        codes, initial, nowhere = tokens.codes, self._start, self._nowhere
         free = limit = passed = 0
         for first in starts:
             if first < free:
                 continue
-            state = initial.moves.get(classes[codes[first]]) or self._follow(initial, codes[first])
-            if state.line < 0 and state.moves.get(classes[codes[first + 1]]) is nowhere:
+            state = self._next(initial, codes[first])
+            if state.line < 0 and self._next(state, codes[first + 1]) is nowhere:
                 continue  # As most starts do, it fails at the second token.
             while limit <= first:
                 limit = ends[passed]
@@ -117,7 +116,7 @@ class Automaton:
             stop = limit if limit - first < LONGEST_MATCH else first + LONGEST_MATCH
             at, end, line = first + 1, first + 1, state.line
             while at < stop and state.readers:
-                state = state.moves.get(classes[codes[at]]) or self._follow(state, codes[at])
+                state = self._next(state, codes[at])
                 at += 1
                 if state.line >= 0:
                     end, line = at, state.line
@@ -147,15 +146,21 @@ class Automaton:
             parts = self._parts[run] = self.network.parts(line, run)
         return parts
 
+    def _next(self, state: _State, code: int) -> _State:
+        number = self._classes[code]
+        known = state.moves[number] if number < len(state.moves) else None
+        return self._follow(state, code) if known is None else known
+
     def _follow(self, state: _State, code: int) -> _State:
         if self._held > _MOST_HELD:
             self._forget()
         symbol, numbers = self.network.read_as(chr(code)), self._class_numbers
         self._classes[code] = number = numbers.setdefault(symbol, len(numbers) + 1)
-        if (following := state.moves.get(number)) is None:
+        self._held += (more := max(number + 1 - len(state.moves), 0))
+        state.moves += [None] * more
+        if (following := state.moves[number]) is None:
             targets = [target for node in state.readers if (target := node.after(symbol)) >= 0]
             following = state.moves[number] = self._state(targets) if targets else self._nowhere
-            self._held += 1
         return following
 
     def _state(self, nodes: list[int]) -> _State:

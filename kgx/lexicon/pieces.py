@@ -3,6 +3,7 @@
 A gap is white space, control characters and apostrophes, or a hyphen straight after a letter.
 """
 
+from itertools import chain, compress, count
 from typing import Final
 
 HYPHENS: Final = "-\u2010\u2011"
@@ -42,6 +43,8 @@ _ENDS_A_PIECE: Final = bytes(
 )
 """By the kind of a character times 16, plus that of the next."""
 _HYPHENATED: Final = bytes([_LETTER, _HYPHEN])
+_OFFSETS: Final = list(range(1, 32_768))
+"""Made once, and not again for each character of each text."""
 _ONE_GAP: Final = bytes([_GAP])
 _JOINED: Final = bytes([_LETTER, _GAP])
 
@@ -61,11 +64,7 @@ def piece_bounds(text: str) -> list[int]:
     # As two long integers, all the kinds are paired with their followers in one addition.
     pairs = int.from_bytes(kinds[:-1], "big") * 16 + int.from_bytes(kinds[1:], "big")
     ends = pairs.to_bytes(len(text), "big").translate(_ENDS_A_PIECE)
-    bounds, at = [0], 0
-    for before_end in ends.split(b"\1")[:-1]:
-        at += len(before_end) + 1
-        bounds.append(at)
-    return bounds
+    return [0, *compress(chain(_OFFSETS, count(len(_OFFSETS) + 1)), ends)]
 
 
 def after_gap(text: str, start: int, end: int) -> int:

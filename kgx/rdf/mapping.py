@@ -32,8 +32,14 @@ class Nodes(NamedTuple):
 
 
 def turtle(nodes: Iterable[Node]) -> str:
-    lines = [(subject, " ;\n  ".join(map(" ".join, pairs))) for subject, pairs in nodes]
-    return "".join([f"{subject} {line} .\n" for subject, line in lines])
+    words = []
+    for subject, pairs in nodes:
+        words.append(subject)
+        for predicate, term in pairs:
+            words.append(f" {predicate} {term}")
+            words.append(" ;\n ")
+        words[-1] = " .\n"
+    return "".join(words)
 
 
 def content_key(document: Document) -> str:
@@ -99,7 +105,7 @@ class Mapper:
             labels: dict[str, None] = {}
             is_summed_up = role not in roles
             for mention in mentions:
-                if mention.label in labels or SUPPOSED in mention.values:
+                if mention.label in labels or (mention.values and SUPPOSED in mention.values):
                     continue
                 labels[mention.label] = None
                 node = self._concept(mention)

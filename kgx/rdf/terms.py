@@ -25,12 +25,12 @@ PREFIXES = {
     "void": "http://rdfs.org/ns/void#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def literal(text: str) -> str:
     """A Turtle string, with U+FFFD for the characters that RDF/XML cannot carry."""
-    return encode_basestring(_NOT_IN_XML.sub("\ufffd", text))
+    return encode_basestring(text if text.isprintable() else _NOT_IN_XML.sub("\ufffd", text))
 
 
 def expanded(name: str, prefixes: Mapping[str, str]) -> str:

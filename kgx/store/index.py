@@ -28,7 +28,7 @@ from kgx.store.record import Record
 from kgx.store.snapshot import Snapshot
 
 _MOST_LOADS = 2
-"""At once. Each takes 500 MB."""
+"""At once. Each takes 700 MB."""
 _MOST_PATCHED = 0.5
 """With a larger share of the documents to change, it is quicker to start afresh."""
 

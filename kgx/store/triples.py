@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 from kgx.rdf.terms import PREFIXES
 
 _DERIVED_FROM = NamedNode(PREFIXES["prov"] + "wasDerivedFrom")
-_BYTES_A_LOAD = 24_000_000
+_BYTES_A_LOAD = 36_000_000
 """Oxigraph needs about twenty times as much memory."""
 
 

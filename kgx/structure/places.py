@@ -11,7 +11,7 @@ from kgx.profile import Profile
 _LONGEST_CUE: Final = 3
 _NAME_START: Final = shape.CAPITAL + shape.CAPITAL_LINK + shape.UPPER + shape.INITIAL
 _CUE_END: Final = shape.SMALL + shape.CAPITAL + shape.CAPITAL_LINK + shape.INITIAL + shape.COLON
-_BEFORE_NAME: Final = re.compile(f"[{_CUE_END}](?=[{_NAME_START}])")
+_AFTER_WORD: Final = re.compile(f"[{_NAME_START}](?<=[{_CUE_END}].)")
 
 
 def find_places(
@@ -21,7 +21,7 @@ def find_places(
     if not profile.gazetteers:
         return []
     pattern = profile.lexicon.patterns.get(profile.settings.structure.place_cues or "")
-    capitals = [found.end() for found in _BEFORE_NAME.finditer(tokens.shapes)]
+    capitals = [found.start() for found in _AFTER_WORD.finditer(tokens.shapes)]
     cued = {at for at in capitals if pattern and pattern.ends_at(tokens, at, _LONGEST_CUE)}
     dictionaries = profile.dictionaries
     regions = {label for r in header.regions for label in dictionaries[r.type].members[r.label]}
