@@ -1,6 +1,6 @@
 """Time kgx against a baseline on a folder of bulletins, and print a Markdown table.
 
-Leave the machine idle. At the full size it takes about 20 minutes and 15 GB of disk.
+Leave the machine idle. At the full size it takes about 25 minutes and 10 GB of disk.
 """
 
 import argparse
