@@ -60,6 +60,15 @@ def test_a_question_is_answered_from_the_columns_in_the_same_order(both, questio
             assert both.columns(sparql) == both.oxigraph(sparql), names
 
 
+def test_an_answer_does_not_depend_on_how_threads_run(both):
+    """DuckDB 1.5.0 loses rows of this one about once in twenty."""
+    question = kgx.question("agrovoc")
+    names = "region", "from", "to", "status"
+    sparql = both.bound(question, {name: VALUES[question.filters[name].kind] for name in names})
+    expected = both.oxigraph(sparql)
+    assert all(both.columns(sparql) == expected for _ in range(60))
+
+
 def test_the_questions_of_a_play_are_answered_from_the_columns(tmp_path):
     text = "ACT I\n\nSCENE I\n\nROMEO.\nWhere is Juliet?\n\nNURSE.\nWith Paris.\n\nROMEO.\nGo."
     (tmp_path / "play.txt").write_text(text)
