@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+
+from pyoxigraph import Quad, RdfFormat, parse
 
 from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
@@ -140,16 +141,15 @@ def question(
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
     """A profile's SKOS/OWL ontology, without any document."""
-    turtle, prefixes = _ontology(as_profile(profile))
-    return export.to_rdflib(export.quads(turtle), prefixes)
+    return export.to_rdflib(*_ontology(as_profile(profile)))
 
 
 def export_ontology(
     path: Output, graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> None:
     """Write the ontology alone, as `Graph.export` would. `profile` defaults as in `questions`."""
-    turtle, prefixes = _ontology(as_profile(profile or _profile_of(graph)))
-    export.write(export.quads(turtle), path, prefixes)
+    triples, prefixes = _ontology(as_profile(profile or _profile_of(graph)))
+    export.write(triples, path, prefixes)
 
 
 def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
@@ -199,8 +199,8 @@ def _sifted(
             raise result
 
 
-def _ontology(profile: Profile) -> tuple[BytesIO, dict[str, str]]:
+def _ontology(profile: Profile) -> tuple[Iterable[Quad], dict[str, str]]:
     from kgx.rdf.ontology import ontology
 
     terms = Terms(profile.settings)
-    return BytesIO((terms.prologue + ontology(profile)).encode()), terms.prefixes
+    return parse(terms.prologue + ontology(profile), RdfFormat.TURTLE), terms.prefixes

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import kgx
-from kgx.cli.console import at_ctrl_c, counted, name_skipped, say
+from kgx.cli.console import at_ctrl_c, counted, name_skipped, progress_bar, say
 from kgx.cli.options import Commands, command, extraction, given, jobs
 
 if TYPE_CHECKING:
@@ -74,19 +74,12 @@ def _remove(options: Namespace) -> int:
 @contextmanager
 def _watched() -> Iterator["Progress"]:
     """Show progress. Ctrl-C ends the process there and then, as a graph is safe at any moment."""
-    from tqdm import tqdm
-
-    def progress(done: int, total: int) -> None:
-        bar.total = total
-        bar.update(done - bar.n)
-        if done in (1, total):
-            bar.set_description("indexing" if done == total else "extracting")
 
     def stop(number: int, frame: object) -> None:
         os.write(2, b"\n" * os.isatty(2) + b"interrupted; the same command will go on from here\n")
         os._exit(130)
 
-    with tqdm(unit=" documents", disable=None, leave=False) as bar, at_ctrl_c(stop):
+    with progress_bar("documents", stages=("extracting", "indexing")) as progress, at_ctrl_c(stop):
         yield progress
 
 

@@ -33,6 +33,23 @@ def name_skipped(paths: Sequence[Path]) -> None:
 
 
 @contextmanager
+def progress_bar(
+    unit: str, *, scaled: bool = False, stages: tuple[str, str] | None = None
+) -> Iterator[Callable[[int, int], None]]:
+    """A `progress` for the API. `stages` names the work that is counted, and what follows it."""
+    from tqdm import tqdm
+
+    def progress(done: int, total: int) -> None:
+        bar.total = total
+        bar.update(done - bar.n)
+        if stages and done in (1, total):
+            bar.set_description(stages[done == total])
+
+    with tqdm(unit=f" {unit}", unit_scale=scaled, disable=None, leave=False) as bar:
+        yield progress
+
+
+@contextmanager
 def at_ctrl_c(handler: Callable[[int, object], None] | signal.Handlers) -> Iterator[None]:
     """Answer Ctrl-C otherwise than by KeyboardInterrupt, unless it is ignored or taken."""
     usual = signal.getsignal(signal.SIGINT)

@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 
 import kgx
-from kgx.cli.console import counted, say
+from kgx.cli.console import counted, progress_bar, say
 from kgx.cli.options import Commands, command, given, server
 
 
@@ -25,16 +25,9 @@ def declare(commands: Commands) -> None:
 
 
 def _load(options: Namespace) -> int:
-    from tqdm import tqdm
-
     started = time.monotonic()
     graph = kgx.Graph(options.graph, options.profile)
-    with tqdm(unit=" triples", unit_scale=True, disable=None, leave=False) as bar:
-
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
+    with progress_bar("triples", scaled=True) as progress:
         chosen = given(options, "named_graph", "timeout")
         loaded = graph.load_into(options.url, replace=options.replace, progress=progress, **chosen)
     took = f"{time.monotonic() - started:.1f} s"

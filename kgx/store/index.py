@@ -59,7 +59,7 @@ def publish(
     # Oxigraph and DuckDB keep the strings of what they remove.
     is_patch = is_in_step and not erase and len(record.changed) <= _MOST_PATCHED * len(index.keys)
     try:
-        count = index.write(old, sorted(record.changed) if is_patch else None, jobs)
+        count = index.write(old if is_patch else None, jobs)
         changes = (
             compare(index.last / COLUMNS, index.path / COLUMNS) if old and not is_same else None
         )
@@ -90,7 +90,7 @@ def _delete(paths: Iterable[Path]) -> None:
 
 
 class _Index:
-    """Made afresh, or from the `old` one if there is a `patch`: the keys that have changed."""
+    """Made afresh, or from an `old` one and the documents that have changed since."""
 
     def __init__(self, folder: Path, record: Record, profile: Profile, state: State) -> None:
         self.path, self.last = (index_path(folder, state.generation - back) for back in (0, 1))
@@ -101,25 +101,25 @@ class _Index:
         self._names = cache(lambda key: names(state.base, key, record.names(key)))
         self.keys = record.keys()
 
-    def write(self, old: Snapshot | None, patch: list[str] | None, jobs: int) -> int:
+    def write(self, old: Snapshot | None, jobs: int) -> int:
         """Return the number of its triples."""
         self.path.mkdir()
         base, loads, prefixes = self._state.base, min(jobs, _MOST_LOADS), self._terms.prefixes
-        added = self.keys if patch is None else list(filter(self._record.names, patch))
-        dropped = [document_iri(base, key) for key in patch or ()]
+        changed = sorted(self._record.changed) if old else []
+        added = list(filter(self._record.names, changed)) if old else self.keys
+        dropped = [document_iri(base, key) for key in changed]
         ontology = serialize(self._ontology, None, RdfFormat.TURTLE, prefixes=prefixes) or b""
-        kept = None
-        if old and patch is not None:
+        kept = old.archive.segments_but(changed) if old else None
+        if old:
             old.triples.backup(self.path / TRIPLES)
-            kept = old.archive.segments_but(patch)
         store = Store(self.path / TRIPLES)
         # In threads, Oxigraph's long calls leave this one free to answer Ctrl-C.
         with ThreadPoolExecutor(loads) as pool:
             triples.drop(store, [dataset_iri(base), *dropped])
-            parts = chain([] if kept else [ontology], map(self._turtle, added))
+            parts = chain([] if old else [ontology], map(self._turtle, added))
             triples.load(store, self._prologue, parts, pool, loads)
-            tidied = pool.submit(store.flush if kept else store.optimize)
-            count, days = self._write_columns(added, dropped if kept else None)
+            tidied = pool.submit(store.flush if old else store.optimize)
+            count, days = self._write_columns(added, dropped if old else None)
             about = (
                 self._prologue + description(self._state.settings, base, self.keys, days).encode()
             )

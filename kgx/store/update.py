@@ -87,19 +87,18 @@ class Update:
     def finish(self, relink: Callable[[], None], report: Report, erase: bool = False) -> None:
         """`relink` changes which files hold which documents. It may be called twice."""
         plan, record, last = self._plan, self.record, self._last
-        profile, before = plan.profile, record.keys()
+        profile = plan.profile
+        before = set(record.keys() if last and last.fingerprint != plan.fingerprint else ())
         relink()
         if stale := record.stale(plan.fingerprint):
             record.rollback()  # Extracting commits, and the links must wait for the index.
             self._refresh(stale)
             relink()
-        if last and last.fingerprint != plan.fingerprint:
-            report.refreshed = len(set(before).intersection(record.keys()))
+        if before:
+            report.refreshed = len(before.intersection(record.keys()))
         generation = last.generation + 1 if last else 1
-        identity, reference = (
-            last.identity if last else os.urandom(16).hex(),
-            profile.manifest.reference,
-        )
+        identity = last.identity if last else os.urandom(16).hex()
+        reference = profile.manifest.reference
         new = State(reference, plan.base, plan.fingerprint, generation, profile.settings, identity)
         keep_questions(profile.manifest, plan.folder)
         if changes := publish(plan.folder, record, profile, (last, new), plan.jobs, erase):
