@@ -9,12 +9,14 @@ from kgx.version import __version__
 if TYPE_CHECKING:
     from kgx.api import (
         build,
+        compare,
         export_ontology,
         extract,
         extract_text,
         extract_to,
         find_inputs,
         ontology,
+        plot,
         question,
         questions,
         remove,
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from kgx.profile import Profile
     from kgx.store.graph import Graph
     from kgx.store.published import RemoteGraph
+    from kgx.web.server import serve
 
 __all__ = [
     "Graph",
@@ -36,16 +39,19 @@ __all__ = [
     "UsageError",
     "__version__",
     "build",
+    "compare",
     "export_ontology",
     "extract",
     "extract_text",
     "extract_to",
     "find_inputs",
     "ontology",
+    "plot",
     "question",
     "questions",
     "record",
     "remove",
+    "serve",
 ]
 
 _MODULES = {
@@ -53,6 +59,7 @@ _MODULES = {
     "Profile": "kgx.profile",
     "RemoteGraph": "kgx.store.published",
     "record": "kgx.output.records",
+    "serve": "kgx.web.server",
 }
 
 

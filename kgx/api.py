@@ -16,12 +16,15 @@ from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
 from kgx.rdf import export
 from kgx.rdf.terms import DEFAULT_BASE, Terms, checked_base
 from kgx.store.asking import whose_questions
+from kgx.store.filters import Values
 from kgx.store.folder import finished_state, read_state
 from kgx.store.questions import Question, find_question, question_files
 
 if TYPE_CHECKING:
     import rdflib
 
+    from kgx.explore.charts.chart import Chart
+    from kgx.explore.compare import Comparison
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
@@ -137,6 +140,41 @@ def question(
 ) -> Question:
     """One of `questions`, or the question in a `.rq` file."""
     return find_question(name, *whose_questions(graph, profile))
+
+
+def plot(
+    kind: str,
+    graph: str | Path = DEFAULT_GRAPH,
+    *,
+    profile: AnyProfile | None = None,
+    lang: str = "en",
+    measure: str | None = None,
+    level: str | None = None,
+    step: str | None = None,
+    top: int | None = None,
+    **filters: Values,
+) -> "Chart":
+    """A chart of `kgx plot`. A notebook shows it, and `save` writes it to a file."""
+    from kgx.explore.charts import draw
+    from kgx.explore.explorer import Explorer
+
+    options = {"measure": measure, "level": level, "step": step, "top": top}
+    return draw(kind, Explorer(graph, profile), lang, options, filters)
+
+
+def compare(
+    graph: str | Path = DEFAULT_GRAPH,
+    *,
+    profile: AnyProfile | None = None,
+    over: str | None = None,
+    top: int | None = None,
+    **filters: Values,
+) -> "Comparison":
+    """Test, pair by pair, whether the relations that pass the filters are spread alike in time."""
+    from kgx.explore.compare import compare
+    from kgx.explore.explorer import Explorer
+
+    return compare(Explorer(graph, profile), over, top, filters)
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":

@@ -126,7 +126,7 @@ def triples(tmp_path):
         assert {quad.triple for quad in graph._index.triples} == exported
         assert graph.status().triples == len(exported)
         _, rows = graph._index.columns.ask(ROWS, graph._prefixes)
-        assert rows == graph.query(f"{ROWS} OFFSET 0").rows  # Only Oxigraph takes an offset.
+        assert rows == graph.query(f"BASE <x:> {ROWS}").rows  # Only Oxigraph takes a base.
         return exported
 
     return read

@@ -4,9 +4,10 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 
-from kgx.cli import building, dictionaries, inspection, linking, publishing, validation
+from kgx.cli import building, dictionaries, exploring, inspection, linking, publishing, validation
 from kgx.cli.options import command, extraction, output, server
 from kgx.version import __version__
 
@@ -16,19 +17,10 @@ _FILTER = re.compile(r"--\w[\w-]*")
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
-    if options.command == "query":
-        # The question names its own filters, so declare those that were given and start again.
-        names = {word.partition("=")[0] for word in (*rest, options.question or "")}
-        own = {
-            "--help",
-            "--profile",
-            "--graph",
-            "--format",
-            "--endpoint",
-            "--named-graph",
-            "--timeout",
-        }
-        parser = _parser(sorted(filter(_FILTER.fullmatch, names - own)))
+    if hasattr(options, "filters"):
+        # The graph names the filters, so declare those that were given and start again.
+        names = {word.partition("=")[0] for word in (*rest, getattr(options, "question", "") or "")}
+        parser = _parser(options.command, sorted(filter(_FILTER.fullmatch, names)))
         options, rest = parser.parse_known_args(arguments)
     if rest:
         hint = _quoting(sys.argv[1:] if arguments is None else arguments, rest[0], options)
@@ -43,7 +35,7 @@ def _quoting(words: Sequence[str], stray: str, options: argparse.Namespace) -> s
         value = list(takewhile(lambda after: not after.startswith("-"), words[at:]))
         if name.startswith("--") and name[2:] in getattr(options, "filters", ()) and stray in value:
             remedy = "; put quotes around a value of several words"
-            if options.question in value:  # Nothing says where the value ends.
+            if getattr(options, "question", None) in value:  # Nothing says where the value ends.
                 return remedy
             return f'{remedy}: {name} "{" ".join([start, *value]).strip()}"'
     return ""
@@ -56,7 +48,7 @@ class _Filter(argparse.Action):
         options.filters.setdefault(self.option_strings[0][2:], []).append(value)
 
 
-def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
+def _parser(filtered: str = "", filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="kgx",
         description="Turn documents into an RDF knowledge graph, and ask it questions.",
@@ -96,8 +88,7 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     query.add_argument("--endpoint", metavar="URL", help=about)
     server(query, "ask")
     query.set_defaults(filters={})
-    for name in filters:
-        query.add_argument(name, action=_Filter, dest=argparse.SUPPRESS, metavar="VALUE")
+    exploring.declare(commands)
 
     export = command(
         commands, "export", "write the graph as RDF", "-o graph.ttl", "--ontology -o kgx.owl"
@@ -117,4 +108,8 @@ def _parser(filters: Sequence[str] = ()) -> argparse.ArgumentParser:
     linking.declare(commands)
     inspection.declare(commands)
     dictionaries.declare(commands)
+    for name in filters:
+        with suppress(argparse.ArgumentError):  # It is one of the command's own options.
+            sub = commands.choices[filtered]
+            sub.add_argument(name, action=_Filter, dest=argparse.SUPPRESS, metavar="VALUE")
     return parser

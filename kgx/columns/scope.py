@@ -1,6 +1,6 @@
 """A graph pattern as the FROM and WHERE of SQL. The triples of one node are read from one row."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import count
 
@@ -16,12 +16,21 @@ _KEYS = {Kind.DOCUMENT: "id", Kind.RELATION: "iri"}
 """The kinds that have a table of their name."""
 _NO_TERM = -1
 
+Search = Callable[[str], Collection[str]]
+"""Gives the keys, which end their IRIs, of the documents that have some words."""
+
 
 class Catalogue:
     """A graph's layout and terms, by IRI."""
 
-    def __init__(self, layout: Layout, terms: Mapping[str, int], prefixes: Mapping[str, str]):
-        self.terms = terms
+    def __init__(
+        self,
+        layout: Layout,
+        terms: Mapping[str, int],
+        prefixes: Mapping[str, str],
+        containing: Search,
+    ):
+        self.terms, self.containing = terms, containing
         self.properties = {(p.owner, expanded(p.name, prefixes)): p for p in layout.properties}
         self.owners = {iri: owner for (owner, iri), p in self.properties.items() if not p.is_shared}
         self.classes = {expanded(name, prefixes): kind for name, kind in layout.classes.items()}

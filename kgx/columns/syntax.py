@@ -76,7 +76,8 @@ class Select(NamedTuple):
     """Each has given its place, in `shown` or `order`, to its variable."""
     order: list[tuple[Expression, bool]]
     """With True for descending."""
-    limit: int | None
+    slice: list[tuple[str, int]]
+    """LIMIT and OFFSET."""
 
 
 Element = Triple | Values | Bind | Optional | Union | Select
@@ -99,6 +100,7 @@ _TOKEN = re.compile(
 _OPERATORS = ("||",), ("&&",), ("=", "!=", "<", "<=", ">", ">="), ("+", "-"), ("*", "/")
 """From the loosest."""
 _AGGREGATES = ("COUNT", "SUM", "MIN", "MAX")
+_SLICE = ("LIMIT", "OFFSET")
 _END = ""
 
 
@@ -156,12 +158,14 @@ class _Parser:
             while self._peek().startswith(("?", "$")):
                 keys.append(self._variable())
         if self._take("ORDER") and self._take("BY"):
-            while self._peek() not in ("LIMIT", "}", _END):
+            while self._peek() not in (*_SLICE, "}", _END):
                 descending = self._take("ASC", "DESC") == "DESC"
                 order.append((self._primary(), descending))
-        limit = int(self._next()) if self._take("LIMIT") and self._peek().isdigit() else None
+        bounds = []
+        while word := self._take(*_SLICE):
+            bounds.append((word, int(self._next())))
         aggregates, self._aggregates = self._aggregates, outer
-        return Select(distinct, shown, where, keys, aggregates, order, limit)
+        return Select(distinct, shown, where, keys, aggregates, order, bounds)
 
     def _bind(self) -> Bind:
         self._expect("(")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from pyoxigraph import Variable
+from pyoxigraph import Literal, Variable
 
 from kgx.columns import values
 from kgx.columns.layout import Kind
@@ -23,13 +23,14 @@ from kgx.columns.syntax import (
     Values,
 )
 from kgx.columns.values import Value
+from kgx.rdf.terms import CONTAINS
 
 Solutions = tuple[str, dict[Variable, Value]]
 """A query, and what its columns hold."""
 
 
-def translate(select: Select, catalogue: Catalogue) -> str:
-    return _select(select, catalogue, values.shown)[0]
+def translate(select: Select, catalogue: Catalogue, cell: Callable[[Value], str]) -> str:
+    return _select(select, catalogue, cell)[0]
 
 
 def _select(
@@ -47,7 +48,7 @@ def _select(
     sql = scope.select(map(cell, columns.values()))
     if keys := [values.sort_key(_sorted_by(key, scope), down) for key, down in select.order]:
         sql += f" ORDER BY {', '.join(keys)}"
-    return sql if select.limit is None else f"{sql} LIMIT {select.limit}", columns
+    return " ".join([sql, *(f"{word} {number}" for word, number in select.slice)]), columns
 
 
 def _sorted_by(key: Expression, scope: Scope) -> Value:
@@ -129,6 +130,8 @@ def _union(union: Union, catalogue: Catalogue) -> Solutions:
 
 
 def _value(expression: Expression, scope: Scope) -> Value:
+    if isinstance(expression, Call) and expression.name == CONTAINS:
+        return _contains(expression.arguments, scope)
     if isinstance(expression, Call):
         return values.call(expression.name, [_value(e, scope) for e in expression.arguments])
     if isinstance(expression, Exists):
@@ -140,3 +143,15 @@ def _value(expression: Expression, scope: Scope) -> Value:
     if expression not in scope.bound:
         raise Unsupported
     return scope.bound[expression]
+
+
+def _contains(arguments: Sequence[Expression], scope: Scope) -> Value:
+    document, words = _value(arguments[0], scope), arguments[-1]
+    if len(arguments) != 2 or document.kind is not Kind.DOCUMENT or not document.row:
+        raise Unsupported
+    if not isinstance(words, Literal):
+        raise Unsupported
+    keys = values.quoted(" ".join(scope.catalogue.containing(words.value)))
+    found = f"SELECT unnest(string_split({keys}, ' '))"
+    ids = f"SELECT id FROM document WHERE split_part(iri, '/', -1) IN ({found})"
+    return Value(f"({document.sql} IN ({ids}))", Kind.BOOLEAN)

@@ -104,6 +104,18 @@ def shown(value: Value) -> str:
     return value.sql if value.kind in (INTEGER, BOOLEAN) else call("STR", [value]).sql
 
 
+def spelled(value: Value) -> str:
+    """As Turtle spells the term. A JSON string is one of Turtle's too."""
+    text = shown(value)
+    if value.kind in (INTEGER, BOOLEAN):
+        return f"CAST({text} AS VARCHAR)"
+    if value.kind not in (TEXT, DATE, LABEL):
+        return f"'<' || {text} || '>'"
+    language = f"nullif(split_part({value.sql}, '{LANGUAGE_MARK}', 2), '')"
+    ends = {DATE: f"'^^<{PREFIXES['xsd']}date>'", LABEL: f"coalesce('@' || {language}, '')"}
+    return f"CAST(to_json({text}) AS VARCHAR) || {ends.get(value.kind, quoted(''))}"
+
+
 def sort_key(value: Value, descending: bool) -> str:
     sql = value.sql if value.kind in (TERM, LABEL) else shown(value)
     # SQL takes a bare number for a column's, and refuses other constants.

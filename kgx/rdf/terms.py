@@ -11,6 +11,8 @@ from kgx.profile import Settings
 HOME = "https://w3id.org/kgx-builder/"
 CORE = f"{HOME}ontology"
 KGX = f"{CORE}#"
+CONTAINS = f"{KGX}contains"
+"""A SPARQL function: whether the text of a document has some words."""
 DEFAULT_BASE = f"{HOME}data/"
 PREFIXES = {
     "kgx": KGX,

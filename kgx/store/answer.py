@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from math import inf
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from kgx.output.tables import Cell
 from kgx.rdf.terms import PREFIXES
+
+if TYPE_CHECKING:
+    import pandas
 
 _NUMBERS: dict[NamedNode, type[int] | type[float]] = {
     NamedNode(PREFIXES["xsd"] + name): kind
@@ -32,13 +36,15 @@ class Answer:
     """The answer to an ASK query."""
 
     @classmethod
-    def from_results(cls, results: QuerySolutions | QueryBoolean | QueryTriples) -> "Answer":
+    def from_results(
+        cls, results: QuerySolutions | QueryBoolean | QueryTriples, most: int | None = None
+    ) -> "Answer":
         if isinstance(results, QueryBoolean):
             return cls.from_verdict(bool(results))
         columns: tuple[str, ...] = ("subject", "predicate", "object")
         if isinstance(results, QuerySolutions):
             columns = tuple(variable.value for variable in results.variables)
-        return cls.from_terms(columns, results)
+        return cls.from_terms(columns, islice(results, most))
 
     @classmethod
     def from_verdict(cls, verdict: bool) -> "Answer":
@@ -47,6 +53,18 @@ class Answer:
     @classmethod
     def from_terms(cls, columns: tuple[str, ...], rows: Iterable[Iterable[object]]) -> "Answer":
         return cls(columns, [tuple(map(_cell, row)) for row in rows])
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Whole numbers stay whole where some are missing, and a column of days holds dates."""
+        import pandas
+
+        frame = pandas.DataFrame(self.rows, columns=list(self.columns)).convert_dtypes()
+        for name in frame.select_dtypes("string").columns:
+            column = frame[name]
+            if column.count() and column.dropna().str.fullmatch(r"\d{4}-\d\d-\d\d").all():
+                with suppress(ValueError):
+                    frame[name] = pandas.to_datetime(column, format="%Y-%m-%d")
+        return frame
 
     def __iter__(self) -> Iterator[dict[str, Cell]]:
         return map(self._named, self.rows)

@@ -41,13 +41,12 @@ class Askable(ABC):
 
         A filter takes one value or several. Write `from_` for `from`, and `_` for `-`.
         """
-        given = {name.rstrip("_").replace("_", "-"): value for name, value in filters.items()}
         found = find_question(question, self._manifest, self._folder)
-        sparql = rebound(found.bind(self._filters.terms(found, given)), self._terms.namespace)
+        sparql = rebound(found.bind(self._filters.terms(found, filters)), self._terms.namespace)
         try:
             return self._ask(sparql)
         except (SyntaxError, UnicodeError) as error:
-            cause = f"not a SPARQL query: {_brief(str(error))}"
+            cause = f"not a SPARQL query: {brief(str(error))}"
             if found.text is question:
                 raise UsageError(cause) from None
             raise InputError(question, cause) from None
@@ -57,7 +56,7 @@ class Askable(ABC):
         """Raise SyntaxError for what is not a query."""
 
 
-def _brief(error: str) -> str:
+def brief(error: str) -> str:
     """Oxigraph lists every token and character range that it expected."""
     if not (position := _POSITION.match(error)):
         return error[:100]

@@ -12,10 +12,9 @@ from kgx.errors import InputError
 from kgx.model import Document
 from kgx.rdf.mapping import content_key
 from kgx.read import holds_many, read
-from kgx.store.paths import Place, folders
+from kgx.store.paths import Place, folders, stamp_of
 from kgx.store.record import Source
 from kgx.store.update import Plan, Report, Update, updating
-from kgx.version import __version__
 
 
 @dataclass
@@ -46,15 +45,6 @@ def build(inputs: Sequence[Path], paths: Sequence[Path], plan: Plan) -> BuildRep
         return builder.counted(folders(path for path in inputs if path.is_dir()))
 
 
-def _stamp(path: Path) -> str:
-    """Changes with the file, and with kgx, whose readers may then find another text in it."""
-    try:
-        status = path.stat()
-    except OSError:
-        return "missing"
-    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
 @dataclass(slots=True)
 class _Reading:
     """A new or changed file, and what was found in it."""
@@ -77,7 +67,7 @@ class _Builder:
     def read(self, paths: Iterable[Path]) -> None:
         real, unread = cache(os.path.realpath), []
         for path in paths:
-            place, stamp = Place.of(path, real), _stamp(path)
+            place, stamp = Place.of(path, real), stamp_of(path)
             known = self._unmet.pop(place.path, None)
             if known and known.stamp == stamp:
                 self.report.unchanged += known.documents

@@ -30,6 +30,16 @@ _DATE = NamedNode(PREFIXES["xsd"] + "date")
 _SKOS = f"PREFIX skos: <{PREFIXES['skos']}> "
 
 
+def listed(filters: Mapping[str, Values]) -> dict[str, list[Value]]:
+    """Keyword arguments as filters: `from_` is `from`, and one value is a list of one."""
+    return {
+        name.rstrip("_").replace("_", "-"): [given]
+        if isinstance(given, Value)
+        else [*(given or ())]
+        for name, given in filters.items()
+    }
+
+
 class Filters:
     """Looks names up in the graph itself, so they mean what they meant when it was built."""
 
@@ -40,11 +50,10 @@ class Filters:
     def terms(self, question: Question, given: Mapping[str, Values]) -> dict[str, list[Term]]:
         terms: dict[str, list[Term]] = {}
         days = {}
-        for name, value in given.items():
+        for name, values in listed(given).items():
             if name not in question.filters:
                 options = [f"--{option}" for option in question.filters]
                 raise UsageError(f"{question.name}: {unknown('filter', f'--{name}', options)}")
-            values = [value] if isinstance(value, Value) else [] if value is None else list(value)
             kind = question.filters[name].kind
             if not values:
                 continue
@@ -69,9 +78,13 @@ class Filters:
             year, month = int(found[1]), int(found[2] or (12 if last else 1))
             return date(year, month, monthrange(year, month)[1] if last else 1).isoformat()
         with suppress(ProfileError):  # A date in words needs the grammars, which may be gone.
-            if day := iso_date(text) or written_date(text, Profile(self._manifest)):
+            if day := iso_date(text) or written_date(text, self._profile):
                 return day
         raise UsageError(f'--{name} "{text}" is not a date; write 2019, 2019-05 or 2019-05-14')
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self._manifest)
 
     def _concepts(self, kind: str, names: Iterable[str]) -> list[NamedNode]:
         """The concepts that have one of the names, and all that is narrower."""

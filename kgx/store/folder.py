@@ -18,8 +18,8 @@ from kgx.read.text import refusal
 
 FORMAT = 1
 STATE, LOCK, KEPT_QUERIES = "graph.json", "kgx.lock", "kept-queries"
-TRIPLES, COLUMNS = "oxigraph", "columns.duckdb"
-"""In an index: the same graph for any SPARQL, and for questions."""
+TRIPLES, COLUMNS, WORDS = "oxigraph", "columns.duckdb", "words.sqlite"
+"""In an index: the same graph for any SPARQL and for questions, and its documents' words."""
 OWN_RECORD = b"kgx1"
 """SQLite's "application id", which a database holds at this offset:"""
 _OWN_RECORD_AT = 68

@@ -14,7 +14,7 @@ from kgx.rdf import export
 from kgx.rdf.terms import literal
 from kgx.store.answer import Answer
 from kgx.store.asking import Askable, manifest_of
-from kgx.store.folder import finished_state
+from kgx.store.folder import finished_state, read_state
 from kgx.store.snapshot import FAULTS, Snapshot
 
 if TYPE_CHECKING:
@@ -84,9 +84,13 @@ class Graph(Askable):
         try:
             if found := self._index.columns.ask(sparql, self._prefixes):
                 return Answer(*found)
-            return Answer.from_results(self._index.triples.query(sparql, prefixes=self._prefixes))
+            return Answer.from_results(self._index.results(sparql, self._prefixes))
         except FAULTS as error:
             raise GraphError(f"{self.folder}: the query failed: {error}") from None
+
+    def is_current(self) -> bool:
+        """False once a later build or removal has finished."""
+        return read_state(self.folder) == self._state
 
     def status(self) -> Contents:
         def count(pattern: str) -> int:

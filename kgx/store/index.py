@@ -2,7 +2,7 @@
 
 import shutil
 import traceback
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache
@@ -22,8 +22,8 @@ from kgx.rdf.dataset import dataset_iri, description
 from kgx.rdf.mapping import document_iri, names, turtle
 from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import Terms
-from kgx.store import archive, triples
-from kgx.store.folder import COLUMNS, TRIPLES, State, derived, index_path, write_state
+from kgx.store import archive, triples, words
+from kgx.store.folder import COLUMNS, TRIPLES, WORDS, State, derived, index_path, write_state
 from kgx.store.record import Record
 from kgx.store.snapshot import Snapshot
 
@@ -95,6 +95,7 @@ class _Index:
     def __init__(self, folder: Path, record: Record, profile: Profile, state: State) -> None:
         self.path, self.last = (index_path(folder, state.generation - back) for back in (0, 1))
         self._record, self._state, self._terms = record, state, Terms(state.settings)
+        self._language = profile.manifest.language
         self._prologue = self._terms.prologue.encode()
         quads = parse(self._terms.prologue + stored_ontology(profile), RdfFormat.TURTLE)
         self._ontology = list(dict.fromkeys(quad.triple for quad in quads))
@@ -124,6 +125,8 @@ class _Index:
                 self._prologue + description(self._state.settings, base, self.keys, days).encode()
             )
             archive.write(self.path, about + ontology, self.keys, self._frames, kept)
+            copied = self.last / WORDS if old else None
+            words.write(self.path / WORDS, copied, changed, self._texts(added), self._language)
             tidied.result()
         described = list(parse(about, RdfFormat.TURTLE))
         store.extend(described)
@@ -139,6 +142,9 @@ class _Index:
                 columns.drop(dropped)
             columns.add(map(self._rows, added))
             return columns.finish()
+
+    def _texts(self, keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+        return ((key, found.text) for key in keys if (found := self._record.document(key)))
 
     def _turtle(self, key: str) -> bytes:
         return self._record.unpacked("turtle", key) + turtle([self._names(key)]).encode()

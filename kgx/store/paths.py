@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgx.files import exists
+from kgx.version import __version__
 
 
 class Place(NamedTuple):
@@ -34,6 +35,20 @@ class Place(NamedTuple):
         except OSError as error:
             return isinstance(error, FileNotFoundError | NotADirectoryError)
         return False
+
+
+def stamp_of(path: Path) -> str:
+    """Changes with the file, and with kgx, whose readers may then find another text in it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return "missing"
+    return f"{__version__} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def is_unchanged(path: Path, stamp: str) -> bool:
+    """Whether a file has the size and the time of writing that it had at its stamp."""
+    return stamp.count(" ") > 2 and stamp.split()[1:3] == stamp_of(path).split()[1:3]
 
 
 def folders(paths: Iterable[str | Path]) -> tuple[str, ...]:

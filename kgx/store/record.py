@@ -145,6 +145,11 @@ class Record:
         rows = self._db.execute("SELECT id, path FROM sources WHERE key = ?", [key])
         return [(name, os.fsdecode(path)) for name, path in rows]
 
+    def stamps(self, key: str) -> dict[Path, str]:
+        """Of the files that hold a document."""
+        query = "SELECT path, stamp FROM sources JOIN files USING (path) WHERE key = ? ORDER BY id"
+        return {Path(os.fsdecode(path)): stamp for path, stamp in self._db.execute(query, [key])}
+
     def holds(self, key: str) -> bool:
         return bool(self._column("SELECT 1 FROM documents WHERE key = ?", key))
 

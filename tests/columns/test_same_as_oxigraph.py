@@ -189,7 +189,6 @@ def test_random_queries(small, seed):
         "SELECT ?x { ?x :crop ?c FILTER (?x = <urn:unknown>) }",
         "SELECT ?x { ?r :crop ?c BIND (1 / 2 AS ?x) }",
         "SELECT ?x { ?r :crop ?c BIND (9223372036854775807 * 2 AS ?x) }",
-        "SELECT ?x { ?x :crop ?c } LIMIT 1 OFFSET 1",
         "SELECT ?x { ?x :crop ?c } VALUES ?c { <urn:unknown> }",
         "SELECT ?c { ?x :crop ?c } GROUP BY ?c HAVING (COUNT(*) > 1)",
         "SELECT * { ?x :crop ?c }",

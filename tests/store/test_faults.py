@@ -166,7 +166,7 @@ def test_queries_see_one_finished_build_or_the_next(large, tmp_path):
     process, seen = start(*large), set()
     while process.poll() is None:
         graph = kgx.Graph(tmp_path / "graph")
-        counts = graph.query(COUNT).rows + graph.query(f"{COUNT} OFFSET 0").rows
+        counts = graph.query(COUNT).rows + graph.query(f"BASE <x:> {COUNT}").rows
         seen.add((*counts, graph.text("a.txt")[:5]))
     assert (process.communicate()[0], process.returncode) == (None, 0)
     assert seen - {((1502,), (1502,), "Wheat")} == {((2,), (2,), "Wheat")}

@@ -1,0 +1,36 @@
+"""Each chart is one Vega-Lite definition, for files, notebooks and the explorer alike."""
+
+from collections.abc import Callable, Mapping
+from inspect import signature
+
+from kgx.errors import UsageError, unknown
+from kgx.explore.charts import maps, pairs, times, venn
+from kgx.explore.charts.chart import Chart, Subject
+from kgx.explore.explorer import Explorer
+from kgx.store.filters import Values
+
+KINDS: dict[str, Callable[..., Chart]] = {
+    "timeline": times.timeline,
+    "calendar": times.calendar,
+    "parallel": pairs.parallel,
+    "proportions": pairs.proportions,
+    "venn": venn.venn,
+    "map": maps.choropleth,
+}
+
+
+def draw(
+    kind: str,
+    explorer: Explorer,
+    language: str,
+    options: Mapping[str, object],
+    filters: Mapping[str, Values],
+) -> Chart:
+    if kind not in KINDS:
+        raise UsageError(unknown("chart", kind, KINDS))
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - signature(KINDS[kind]).parameters:
+        takers = [other for other, make in KINDS.items() if name in signature(make).parameters]
+        raise UsageError(f"--{name} does not apply to {kind}; it is for {', '.join(takers)}")
+    subject = Subject(explorer, explorer.select(filters), explorer.wording(language))
+    return KINDS[kind](subject, **given)

@@ -1,0 +1,102 @@
+"""What a profile offers to explore: its relations, and the filters that their roles give."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kgx.model import STATUSES
+from kgx.profile import Settings
+from kgx.profile.manifest import ANY_TOPIC, RelationType
+
+RELATION, REGION, FROM, TO, STATUS, TEXT = "relation", "region", "from", "to", "status", "text"
+_TAKEN = {RELATION, REGION, FROM, TO, STATUS, TEXT}
+_TAKEN |= {"graph", "profile", "output", "format", "help", "lang", "measure", "level", "step"}
+_TAKEN |= {"over", "top", "page", "order"}
+"""The other filters, and the options of the commands and pages that take filters."""
+
+
+class Facet(NamedTuple):
+    """A filter on the concepts of one type in one role."""
+
+    name: str
+    role: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Family:
+    """Relations with the same roles, such as crop-pest and crop-disease: they fit in one table."""
+
+    relations: tuple[str, ...]
+    roles: tuple[str, ...]
+    """Those that concepts fill."""
+    texts: tuple[str, ...]
+    """The other roles, and the details. Each is shown as one text."""
+    facets: tuple[Facet, ...]
+    attributes: tuple[str, ...]
+    statuses: tuple[str, ...]
+    """Those kept by default."""
+
+    @property
+    def name(self) -> str:
+        return ",".join(self.relations)
+
+    @property
+    def scale(self) -> str | None:
+        """The attribute by which counts are divided, from its worst value to its mildest."""
+        return next(iter(self.attributes), None)
+
+    def takes(self, name: str) -> bool:
+        return name in self.attributes or any(facet.name == name for facet in self.facets)
+
+
+def families(settings: Settings) -> list[Family]:
+    """In the profile's order."""
+    alike: dict[frozenset[tuple[str, bool]], list[str]] = {}
+    for name, relation in settings.relations.items():
+        roles = ((role, bool(_types(kind, settings))) for role, kind in relation.roles.items())
+        alike.setdefault(frozenset(roles), []).append(name)
+    return [_family(names, settings) for names in alike.values()]
+
+
+def _family(names: list[str], settings: Settings) -> Family:
+    relations = [settings.relations[name] for name in names]
+    fillers = dict.fromkeys(
+        (role, kind)
+        for relation in relations
+        for role, filler in relation.roles.items()
+        for kind in _types(filler, settings)
+    )
+    roles = tuple(dict.fromkeys(role for role, _ in fillers))
+    order = {role: place for place, role in enumerate(roles)}
+    uses, kinds = Counter(kind for _, kind in fillers), Counter(role for role, _ in fillers)
+
+    def facet(role: str, kind: str) -> Facet:
+        own = [kind] * (uses[kind] == 1) + [role] * (kinds[role] == 1)
+        free = (name for name in own if name not in _TAKEN and name not in settings.attributes)
+        return Facet(next(free, f"{role}-{kind}"), role, kind)
+
+    others = (role for r in relations for role in (*r.roles, *r.details, *r.context))
+    tells_status = all(_tells_status(relation, settings) for relation in relations)
+    return Family(
+        relations=tuple(names),
+        roles=roles,
+        texts=tuple(dict.fromkeys(role for role in others if role not in roles)),
+        facets=tuple(facet(*pair) for pair in sorted(fillers, key=lambda pair: order[pair[0]])),
+        attributes=tuple(dict.fromkeys(name for r in relations for name in r.attributes)),
+        statuses=("present",) if tells_status else STATUSES,
+    )
+
+
+def _types(filler: str, settings: Settings) -> tuple[str, ...]:
+    """The dictionaries whose concepts may fill a role."""
+    if filler == ANY_TOPIC and filler not in settings.types:
+        return settings.structure.topics
+    return (filler,) if settings.types[filler].dictionary else ()
+
+
+def _tells_status(relation: RelationType, settings: Settings) -> bool:
+    """Whether what a document affirms of it is marked as present."""
+    is_on_subject = next(iter(relation.roles.values())) == settings.structure.subjects
+    has_cues = bool(settings.structure.status_cues) and is_on_subject
+    return has_cues or relation.default_status == "present"

@@ -1,0 +1,209 @@
+"""The SPARQL of each view. It keeps to what the tables of a graph can answer.
+
+Counts are of documents. Files with one id, date and set of regions, such as a PDF and its HTML
+twin, count once.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import indent
+from typing import Literal
+
+from kgx.explore.families import REGION, STATUS, Family
+from kgx.explore.selection import Selection, values, variable
+from kgx.profile import Settings
+from kgx.rdf.terms import Terms, literal
+
+Step = Literal["year", "month", "date"]
+
+_SAME = "?name ?date ?region"
+_DATED = ["OPTIONAL { ?document dct:date ?date }"]
+_IDENTIFIED = [
+    "?document dct:identifier ?id .",
+    *_DATED,
+    "OPTIONAL { ?document dct:coverage ?region }",
+    "BIND (IF(BOUND(?date), ?id, STR(?document)) AS ?name)",
+]
+_STEPS = {"year": "YEAR(?date)", "month": "SUBSTR(STR(?date), 1, 7)"}
+
+
+def _block(start: str, lines: Iterable[str], end: str = "") -> str:
+    return "{} {{\n{}\n}} {}".format(start, indent("\n".join(lines), "  "), end).strip()
+
+
+def _select(shown: str, lines: Iterable[str], end: str = "") -> str:
+    return _block(f"SELECT {shown} WHERE", lines, end)
+
+
+def _subquery(shown: str, lines: Iterable[str], end: str = "") -> str:
+    return _block("", [_select(shown, lines, end)])
+
+
+class Queries:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._terms = settings, Terms(settings)
+
+    def _whole(self, title: str, query: str) -> str:
+        """With the prefixes that it uses, so that any store can run it."""
+        prefixes = self._terms.prefixes.items()
+        used = [f"PREFIX {p}: <{iri}>" for p, iri in prefixes if re.search(rf"[\s(/^]{p}:", query)]
+        return "\n".join([f"# {title}", *used, "", query, ""])
+
+    def levels(self, family: Family) -> dict[str, str]:
+        """The values of a family's scale, worst first, each with its column."""
+        scale = family.scale
+        names = self._settings.scales[scale] if scale else ()
+        return {name: variable(f"{scale}-{name}") for name in names}
+
+    def _rank(self, family: Family) -> str:
+        """A report's place on the scale. The last is for a report with no value."""
+        names = list(self.levels(family))
+        rank = str(len(names))
+        for place, name in reversed(list(enumerate(names))):
+            concept = self._terms.concept(family.attributes[0], name)
+            rank = f"IF(?{variable(family.attributes[0])}Iri = {concept}, {place}, {rank})"
+        return f"COALESCE({rank}, {len(names)})"
+
+    def _by_level(self, family: Family) -> str:
+        columns = enumerate(self.levels(family).values())
+        return "".join(f"\n  (SUM(IF(?rank = {place}, 1, 0)) AS ?{c})" for place, c in columns)
+
+    def summary(self, selection: Selection) -> str:
+        counts = _subquery("?document (COUNT(*) AS ?m)", selection.pattern(), "GROUP BY ?document")
+        once = _subquery(f"{_SAME} (SUM(?m) AS ?n)", [counts, *_IDENTIFIED], f"GROUP BY {_SAME}")
+        shown = """(SUM(?n) AS ?observations) (COUNT(*) AS ?documents)
+  (SUM(IF(BOUND(?date), 0, 1)) AS ?undated) (SUM(IF(BOUND(?region), 0, 1)) AS ?unplaced)"""
+        return self._whole("How many observations and documents?", _select(shown, [once]))
+
+    def _tally(self, selection: Selection, key: str, keyed: Sequence[str]) -> str:
+        """For each `key`: the documents that pass the filters, by their worst level; those that
+        affirm or deny the same concepts at any level; and all those of the period and regions."""
+        unkept = len(self.levels(selection.family)) + 1
+        said = f"""?document (MIN(IF({selection.is_kept()},
+    {self._rank(selection.family)}, {unkept})) AS ?worst)
+  (MAX(IF(?statusIri = kgx:present, 2, IF(?statusIri = kgx:absent, 1, 0))) AS ?affirmed)"""
+        reports = _select(said, selection.reports(), "GROUP BY ?document")
+        lines = [*selection.documents(), *keyed, *_IDENTIFIED, _block("OPTIONAL", [reports])]
+        keys = " ".join(dict.fromkeys([key, *_SAME.split()]))
+        worst = f"(MIN(COALESCE(?worst, {unkept})) AS ?rank) (MAX(COALESCE(?affirmed, 0)) AS ?seen)"
+        return _subquery(f"{keys}\n  {worst}", lines, f"GROUP BY {keys}")
+
+    def _tallied(self, family: Family) -> str:
+        last = len(self.levels(family))
+        return f"""(SUM(IF(?rank <= {last}, 1, 0)) AS ?documents){self._by_level(family)}
+  (SUM(IF(?seen = 2, 1, 0)) AS ?present) (SUM(IF(?seen = 1, 1, 0)) AS ?absent)
+  (COUNT(*) AS ?total)"""
+
+    def by_region(self, selection: Selection, depth: int) -> str:
+        """A region includes those below it, to that depth. The filter on regions is left off."""
+        paths = (f"{{ ?document dct:spatial{'/skos:broader' * n} ?iri }}" for n in range(depth + 1))
+        tally = self._tally(selection.without(REGION), "?iri", ["\nUNION ".join(paths)])
+        shown = f"?area ?iri {self._tallied(selection.family)}"
+        end = "GROUP BY ?area ?iri\nORDER BY DESC(?documents) STR(?area)"
+        query = _select(shown, [tally, "?iri rdfs:label ?area ."], end)
+        return self._whole("How many documents in each region?", query)
+
+    def by_time(self, selection: Selection, step: Step) -> str:
+        lines = [self._tally(selection, "?date", []), "FILTER (BOUND(?date))"]
+        lines += [f"BIND ({_STEPS[step]} AS ?{step})"] if step in _STEPS else []
+        shown = f"?{step} {self._tallied(selection.family)}"
+        query = _select(shown, lines, f"GROUP BY ?{step}\nORDER BY ?{step}")
+        return self._whole(f"How many documents for each {step}?", query)
+
+    def by_concept(self, selection: Selection, role: str) -> str:
+        name, rank = variable(role), self._rank(selection.family)
+        keys = f"?{name}Iri {_SAME}"
+        lines = [_block("", selection.pattern([role])), *_IDENTIFIED]
+        once = _subquery(f"{keys}\n  (MIN({rank}) AS ?rank)", lines, f"GROUP BY {keys}")
+        counts = f"?{name}Iri (COUNT(*) AS ?documents){self._by_level(selection.family)}"
+        columns = "".join(f" ?{column}" for column in self.levels(selection.family).values())
+        lines = [
+            _subquery(counts, [once], f"GROUP BY ?{name}Iri"),
+            f"?{name}Iri rdfs:label ?{name} .",
+        ]
+        shown = f"?{name} (?{name}Iri AS ?iri) ?documents{columns}"
+        query = _select(shown, lines, f"ORDER BY DESC(?documents) STR(?{name}) ?{name}Iri")
+        return self._whole(f"How many documents for each {role}?", query)
+
+    def combinations(
+        self, selection: Selection, roles: Sequence[str], *others: str, apart: Sequence[str] = ()
+    ) -> str:
+        """Documents by the concepts of `roles`, and by `date`, `year`, `region` or an attribute.
+
+        A name given for a role stands for its narrower concepts, unless the role is set `apart`.
+        """
+        lines = [_block("", selection.pattern(roles))]
+        for role in roles:
+            name, groups = variable(role), {} if role in apart else selection.groups(role)
+            branches = (
+                f"{{ {values(f'{name}Iri', terms)} BIND ({literal(label)} AS ?{name}) }}"
+                for label, terms in groups.items()
+            )
+            lines.append("\nUNION ".join(branches) or f"?{name}Iri rdfs:label ?{name} .")
+        lines += _IDENTIFIED
+        keys = [f"?{variable(role)}" for role in roles]
+        for other in others:
+            if other in selection.family.attributes:
+                name, path = variable(other), f"{Terms.of_property(other)}/rdfs:label"
+                lines.append(f"OPTIONAL {{ ?report {path} ?{name} }}")
+                keys.append(f"?{name}")
+            else:
+                lines += [f"BIND ({_STEPS[other]} AS ?{other})"] if other in _STEPS else []
+                keys.append(f"?{other}")
+        shown = " ".join(keys)
+        once = _subquery(f"DISTINCT {' '.join(dict.fromkeys([*keys, *_SAME.split()]))}", lines)
+        query = _select(
+            f"{shown} (COUNT(*) AS ?documents)", [once], f"GROUP BY {shown}\nORDER BY {shown}"
+        )
+        return self._whole("How many documents for each combination?", query)
+
+    def observations(
+        self, selection: Selection, newest_first: bool = True, rows: range | None = None
+    ) -> str:
+        """By date, with the undated last. A document's observations stay together."""
+        first = 'DESC(COALESCE(STR(?date), ""))' if newest_first else 'COALESCE(STR(?date), "~")'
+        order = f"ORDER BY {first} ?source ?document ?report"
+        lines = [*selection.pattern(), "?document rdfs:label ?source .", *_DATED]
+        if rows is not None:
+            page = f"{order} LIMIT {len(rows)} OFFSET {rows.start}"
+            lines = [_subquery("?report ?document ?source ?date", lines, page)]
+        lines.append("OPTIONAL { ?document dct:coverage ?region }")
+        shown = f"?date ?region {self._columns([selection.family])} ?source ?quote ?report"
+        query = _select(shown, [*lines, *self._described([selection.family])], order)
+        return self._whole("Which observations?", query)
+
+    def of_document(self, iri: str, families: Sequence[Family]) -> str:
+        lines = [f"?report prov:wasDerivedFrom <{iri}> .", *self._described(families)]
+        lines.append("OPTIONAL { ?report a ?class . ?class rdfs:label ?relation }")
+        lines.append("OPTIONAL { ?report kgx:evidence ?at . ?at oa:start ?start ; oa:end ?end }")
+        shown = f"?relation {self._columns(families)} ?quote ?start ?end ?report"
+        query = _select(shown, lines, "ORDER BY ?start ?report")
+        return self._whole("What does this document report?", query)
+
+    def of_node(self, iri: str) -> str:
+        lines = [f"<{iri}> ?property ?value ."]
+        shown = "?property ?value (LANG(?value) AS ?language)"
+        query = _select(shown, lines, "ORDER BY ?property ?language ?value")
+        return self._whole("What does the graph say of this?", query)
+
+    def _fields(self, families: Sequence[Family]) -> list[str]:
+        roles = (role for family in families for role in family.roles)
+        attributes = (name for family in families for name in family.attributes)
+        texts = (role for family in families for role in family.texts)
+        return list(dict.fromkeys([*roles, STATUS, *attributes, *texts]))
+
+    def _columns(self, families: Sequence[Family]) -> str:
+        return " ".join(f"?{variable(name)}" for name in self._fields(families))
+
+    def _described(self, families: Sequence[Family]) -> Iterator[str]:
+        """OPTIONAL, so that what is only shown is looked up after the filters."""
+        texts = {role for family in families for role in family.texts}
+        concepts = {n for family in families for n in (*family.roles, STATUS, *family.attributes)}
+        for name in self._fields(families):
+            if name in concepts:
+                path = f"{Terms.of_property(name)}/rdfs:label"
+                yield f"OPTIONAL {{ ?report {path} ?{variable(name)} }}"
+            if name in texts:
+                path = Terms.of_property(f"{name}-text")
+                yield f"OPTIONAL {{ ?report {path} ?{variable(name)} }}"
+        yield "OPTIONAL { ?report kgx:evidence/oa:exact ?quote }"

@@ -1,0 +1,1 @@
+"""The explorer in a browser, and a read-only SPARQL endpoint."""

@@ -1,0 +1,80 @@
+"""A document's page, with its evidence marked, and its original file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from kgx.model import Document
+from kgx.web.views import Data
+from kgx.web.visit import Visit
+
+_KEY = re.compile("[0-9a-f]+")
+_UNREADABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff]|\(cid:\d{1,5}\)")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    style: str
+
+
+def _facts(visit: Visit, key: str) -> tuple[str, dict[str, str]]:
+    """The IRI and properties of a document. The record also holds some that the graph has left."""
+    explorer = visit.explorer
+    iri = explorer.document_iri(key)
+    if not (_KEY.fullmatch(key) and (answer := explorer.answer(explorer.queries.of_node(iri)))):
+        raise HTTPException(404)
+    return iri, {re.split("[#/]", str(name))[-1]: str(value) for name, value, _ in answer.rows}
+
+
+def data(visit: Visit, key: str) -> Data:
+    explorer = visit.explorer
+    sparql = explorer.queries.of_document(_facts(visit, key)[0], explorer.families)
+    return Data(sparql, explorer.answer(sparql))
+
+
+def show(visit: Visit, key: str) -> Response:
+    iri, facts = _facts(visit, key)
+    document, original = visit.explorer.stored(key)
+    reports = list(visit.explorer.answer(data(visit, key).sparql))
+    chosen = f"{iri}/{visit.option('report')}"
+    spans = [
+        Span(
+            int(r["start"] or 0),
+            int(r["end"] or 0),
+            "chosen" if r["report"] == chosen else "evidence",
+        )
+        for r in reports
+    ]
+    pieces = _pieces(document, spans)
+    values = {"facts": facts, "reports": reports, "chosen": chosen, "has_original": bool(original)}
+    return visit.page("document", 200, key=key, pieces=pieces, **values)
+
+
+def original(visit: Visit, key: str) -> Response:
+    """Always a download, of no type: a browser must not run what it holds."""
+    _facts(visit, key)
+    _, path = visit.explorer.stored(key)
+    if not path:
+        raise HTTPException(410, visit.say("no-original"))
+    name = path.name.encode(errors="replace").decode()
+    headers = {"content-security-policy": "sandbox; default-src 'none'"}
+    return FileResponse(path, 200, headers, "application/octet-stream", filename=name)
+
+
+def _pieces(document: Document, evidence: Sequence[Span]) -> Iterator[tuple[str, list[str]]]:
+    """The whole text, cut wherever a style starts or ends."""
+    spans = [*evidence, *(Span(mark.start, mark.end, mark.kind) for mark in document.marks)]
+    changes: dict[int, Counter[str]] = {0: Counter(), len(document.text): Counter()}
+    for start, end, style in spans:
+        changes.setdefault(start, Counter())[style] += 1
+        changes.setdefault(end, Counter())[style] -= 1
+    styles = Counter[str]()
+    for start, end in pairwise(sorted(changes)):
+        styles.update(changes[start])
+        yield _UNREADABLE.sub(" ", document.text[start:end]), sorted(+styles)
