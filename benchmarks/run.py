@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 import corpus
+import explorer
 import questions
 import rdflib
 from measure import KGX, Run, fastest, report, run
@@ -22,7 +23,7 @@ from measure import KGX, Run, fastest, report, run
 import kgx
 from kgx.model import Extraction
 
-PARTS = "text", "pdf", "build", "questions", "export"
+PARTS = "text", "pdf", "build", "questions", "explorer", "export"
 _ADDED, _BASELINE_SAMPLE = 50, 1000
 
 
@@ -133,6 +134,10 @@ class Benchmark:
     def questions(self) -> None:
         assert self._builds
         questions.measure(self._scratch / "large")
+
+    def explorer(self) -> None:
+        assert self._builds
+        explorer.measure(self._scratch / "large")
 
     def export(self) -> None:
         assert self._builds

@@ -189,7 +189,10 @@ class _Parser:
         if self._peek() == "SELECT":
             yield self._select()
         elif self._peek() == "{":
-            yield Union([*self._separated(self._group, "UNION")])
+            first, *others = self._separated(self._group, "UNION")
+            is_subquery = [type(element) for element in first.elements] == [Select]
+            is_bare = is_subquery and not (others or first.filters)
+            yield first.elements[0] if is_bare else Union([first, *others])
         elif self._take("OPTIONAL"):
             yield Optional(self._group())
         elif self._take("BIND"):

@@ -63,6 +63,8 @@ def quoted(text: str) -> str:
 def call(name: str, arguments: Sequence[Value]) -> Value:
     sqls, kinds = [value.sql for value in arguments], [value.kind for value in arguments]
     certain, alike = all(value.certain for value in arguments), len(set(kinds)) == 1
+    if (name, *kinds) == ("STR", Kind.DOCUMENT) and arguments[0].row:
+        return Value(f"{arguments[0].row}.iri", TEXT)
     if known := _FUNCTIONS.get((name, *kinds)):
         return Value(known[0].format(*sqls), known[1], certain)
     first, *others = sqls

@@ -23,7 +23,7 @@ TESTS = ("kolmogorov", "wilcoxon", "student", "growth")
 AXES = ("dates", "season")
 LEVEL = 0.05
 FEWEST = 5
-"""The dated documents that a relation needs."""
+"""The dated documents that a relation needs for its tests to be read."""
 MOST, DEFAULT_TOP = 40, 10
 _STEPS, _SHUFFLES = 52, 9_999
 
@@ -55,10 +55,11 @@ def compare(
     found = _samples(explorer, filters, by_season)
     names = sorted(found, key=lambda name: (-len(found[name]), name))
     kept = [name for name in names if len(found[name]) >= FEWEST][: top or DEFAULT_TOP]
+    kept = kept if kept[1:] else [name for name in names[:2] if len(found[name]) > 1]
     if len(kept) < 2:
         sizes = ", ".join(f"{name} has {len(found[name])}" for name in names[:3])
         raise UsageError(
-            f"a comparison takes two relations with {FEWEST} dated documents each, and "
+            f"a comparison takes two relations with two dated documents each, and "
             f"{sizes or 'none has any'}; filter less, or name a second concept"
         )
     pairs = list(combinations(kept, 2))
@@ -69,8 +70,9 @@ def compare(
         first, second = found[one], found[other]
         figures = [float(f"{value:.2g}") for value in values]
         words = _reading(values, float(np.median(first) - np.median(second)))
+        words = words if len(second) >= FEWEST else "too few documents to tell"
         rows.append((one, other, len(first), len(second), *figures, words))
-    columns = ("first", "second", "documents1", "documents2", *TESTS, "reading")
+    columns = ("first", "second", "n1", "n2", *TESTS, "reading")
     return Comparison(columns, rows, None, {n: len(found[n]) for n in names if n not in kept})
 
 

@@ -70,8 +70,9 @@ class Concepts:
         return dict(found)
 
     def named(self, kind: str, name: str) -> list[Entry]:
-        """Those that a filter of this name starts from."""
-        return list(self._by_key.get((kind, self._language.key(name)), ()))
+        """Those that a filter of this name starts from. One with that label comes first."""
+        found = self._by_key.get((kind, self._language.key(name)), ())
+        return sorted(found, key=lambda entry: entry.label != name)
 
     @cached_property
     def _by_key(self) -> dict[tuple[str, Key], dict[Entry, None]]:

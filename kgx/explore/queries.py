@@ -18,6 +18,7 @@ Step = Literal["year", "month", "date"]
 
 _SAME = "?name ?date ?region"
 _DATED = ["OPTIONAL { ?document dct:date ?date }"]
+_NAMED = ["OPTIONAL { ?document rdfs:label ?source }", *_DATED]
 _IDENTIFIED = [
     "?document dct:identifier ?id .",
     *_DATED,
@@ -37,6 +38,14 @@ def _select(shown: str, lines: Iterable[str], end: str = "") -> str:
 
 def _subquery(shown: str, lines: Iterable[str], end: str = "") -> str:
     return _block("", [_select(shown, lines, end)])
+
+
+def _order(newest_first: bool) -> str:
+    first = 'DESC(COALESCE(STR(?date), ""))' if newest_first else 'COALESCE(STR(?date), "~")'
+    return f"ORDER BY {first} ?source ?document ?report"
+
+
+_IDENTITY = _subquery(f"?document {_SAME}", _IDENTIFIED)
 
 
 class Queries:
@@ -79,8 +88,8 @@ class Queries:
         """For each `key`: the documents that pass the filters, by their worst level; those that
         affirm or deny the same concepts at any level; and all those of the period and regions."""
         unkept = len(self.levels(selection.family)) + 1
-        said = f"""?document (MIN(IF({selection.is_kept()},
-    {self._rank(selection.family)}, {unkept})) AS ?worst)
+        said = f"""?document (MIN(COALESCE(IF({selection.is_kept()},
+    {self._rank(selection.family)}, {unkept}), {unkept})) AS ?worst)
   (MAX(IF(?statusIri = kgx:present, 2, IF(?statusIri = kgx:absent, 1, 0))) AS ?affirmed)"""
         reports = _select(said, selection.reports(), "GROUP BY ?document")
         lines = [*selection.documents(), *keyed, *_IDENTIFIED, _block("OPTIONAL", [reports])]
@@ -113,7 +122,7 @@ class Queries:
     def by_concept(self, selection: Selection, role: str) -> str:
         name, rank = variable(role), self._rank(selection.family)
         keys = f"?{name}Iri {_SAME}"
-        lines = [_block("", selection.pattern([role])), *_IDENTIFIED]
+        lines = [_IDENTITY, *selection.pattern([role])]
         once = _subquery(f"{keys}\n  (MIN({rank}) AS ?rank)", lines, f"GROUP BY {keys}")
         counts = f"?{name}Iri (COUNT(*) AS ?documents){self._by_level(selection.family)}"
         columns = "".join(f" ?{column}" for column in self.levels(selection.family).values())
@@ -132,7 +141,7 @@ class Queries:
 
         A name given for a role stands for its narrower concepts, unless the role is set `apart`.
         """
-        lines = [_block("", selection.pattern(roles))]
+        lines = selection.pattern(roles)
         for role in roles:
             name, groups = variable(role), {} if role in apart else selection.groups(role)
             branches = (
@@ -140,7 +149,7 @@ class Queries:
                 for label, terms in groups.items()
             )
             lines.append("\nUNION ".join(branches) or f"?{name}Iri rdfs:label ?{name} .")
-        lines += _IDENTIFIED
+        lines.insert(0, _IDENTITY)
         keys = [f"?{variable(role)}" for role in roles]
         for other in others:
             if other in selection.family.attributes:
@@ -157,20 +166,24 @@ class Queries:
         )
         return self._whole("How many documents for each combination?", query)
 
-    def observations(
-        self, selection: Selection, newest_first: bool = True, rows: range | None = None
-    ) -> str:
+    def observations(self, selection: Selection, newest_first: bool) -> str:
         """By date, with the undated last. A document's observations stay together."""
-        first = 'DESC(COALESCE(STR(?date), ""))' if newest_first else 'COALESCE(STR(?date), "~")'
-        order = f"ORDER BY {first} ?source ?document ?report"
-        lines = [*selection.pattern(), "?document rdfs:label ?source .", *_DATED]
-        if rows is not None:
-            page = f"{order} LIMIT {len(rows)} OFFSET {rows.start}"
-            lines = [_subquery("?report ?document ?source ?date", lines, page)]
-        lines.append("OPTIONAL { ?document dct:coverage ?region }")
-        shown = f"?date ?region {self._columns([selection.family])} ?source ?quote ?report"
-        query = _select(shown, [*lines, *self._described([selection.family])], order)
-        return self._whole("Which observations?", query)
+        return self._listed(selection.family, selection.pattern(), _order(newest_first))
+
+    def page(self, selection: Selection, newest_first: bool, rows: range) -> str:
+        """Only the IRIs of some `observations`, as reading all their columns takes much longer."""
+        end = f"{_order(newest_first)} LIMIT {len(rows)} OFFSET {rows.start}"
+        return _select("?report", [*selection.pattern(), *_NAMED], end)
+
+    def of_reports(self, iris: Iterable[str], family: Family, newest_first: bool) -> str:
+        lines = [values("report", (f"<{iri}>" for iri in iris))]
+        lines.append("?report prov:wasDerivedFrom ?document .")
+        return self._listed(family, lines, _order(newest_first))
+
+    def _listed(self, family: Family, lines: Sequence[str], order: str) -> str:
+        more = [*_NAMED, "OPTIONAL { ?document dct:coverage ?region }", *self._described([family])]
+        shown = f"?date ?region {self._columns([family])} ?source ?quote ?report"
+        return self._whole("Which observations?", _select(shown, [*lines, *more], order))
 
     def of_document(self, iri: str, families: Sequence[Family]) -> str:
         lines = [f"?report prov:wasDerivedFrom <{iri}> .", *self._described(families)]

@@ -71,13 +71,20 @@ class Regions:
         kept = set(selection.terms(REGION))
         self.chosen = [region for region in regions if f"<{region.iri}>" in kept]
         parts = (r for r in self.chosen if r.broader and not set(r.broader) & set(self.chosen))
-        self.level = choice("level", level, LEVELS) or ("old" if any(parts) else "new")
+        self.level = choice("level", level, LEVELS) or (
+            "old" if any(map(_is_part, parts)) else "new"
+        )
         self.has_levels = any(region.narrower for region in regions)
         self.sparql = explorer.queries.by_region(selection, max(r.depth for r in regions))
         self.answer = explorer.answer(self.sparql)
         found = _tallies(self.answer, "iri")
-        shown = (r for r in regions if not (r.broader if self.level == "new" else r.narrower))
-        self.tallies: dict[Entry, Tally] = {r: found.get(r.iri, Tally()) for r in shown}
+        is_shown = _is_part if self.level == "old" else lambda region: not region.broader
+        self.tallies = {r: found.get(r.iri, Tally()) for r in filter(is_shown, regions)}
+
+
+def _is_part(region: Entry) -> bool:
+    """A region that was only renamed is the same at both levels, and keeps all its documents."""
+    return len(region.narrower) < 2 and all(len(whole.narrower) > 1 for whole in region.broader)
 
 
 def span(explorer: Explorer, selection: Selection) -> tuple[date, date] | None:

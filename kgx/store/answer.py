@@ -23,6 +23,7 @@ _NUMBERS: dict[NamedNode, type[int] | type[float]] = {
     )
     for name in names.split()
 }
+_DAY = r"\d{4}-\d\d-\d\d"
 _BOOLEAN = NamedNode(PREFIXES["xsd"] + "boolean")
 
 
@@ -59,9 +60,9 @@ class Answer:
         import pandas
 
         frame = pandas.DataFrame(self.rows, columns=list(self.columns)).convert_dtypes()
-        for name in frame.select_dtypes("string").columns:
+        for name in self.columns:
             column = frame[name]
-            if column.count() and column.dropna().str.fullmatch(r"\d{4}-\d\d-\d\d").all():
+            if column.dtype == "string" and column.dropna().str.fullmatch(_DAY).all():
                 with suppress(ValueError):
                     frame[name] = pandas.to_datetime(column, format="%Y-%m-%d")
         return frame

@@ -1,6 +1,7 @@
 """The pages that filters apply to, and the data behind each."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import NamedTuple
 
@@ -43,14 +44,17 @@ def show(visit: Visit, name: str | None) -> Response:
     if (name := name or offered[0]) not in offered:
         raise HTTPException(404)
     form = Form(visit)
-    shared = {"view": name, "views": offered, "form": form}
+    shared: Values = {"view": name, "views": offered, "form": form}
     try:
         subject = visit.subject
     except UsageError:
-        return visit.page("faults", 400, faults=form.faults(), **shared)
-    summary = visit.explorer.answer(visit.explorer.queries.summary(subject.selection))[0]
-    shared |= {"subject": subject, "summary": summary, "measure": _measure(visit)}
-    return visit.page(name, 200, levels=times.levels(subject), **shared, **_VIEWS[name](visit))
+        return visit.page("faults", 200, faults=form.faults(), **shared)
+    with ThreadPoolExecutor() as pool:  # One query alone leaves a core idle much of the time.
+        summary = pool.submit(
+            visit.explorer.answer, visit.explorer.queries.summary(subject.selection)
+        )
+        shared |= _VIEWS[name](visit) | {"subject": subject, "summary": summary.result()[0]}
+    return visit.page(name, 200, levels=times.levels(subject), measure=_measure(visit), **shared)
 
 
 def data(visit: Visit, name: str) -> Data:
@@ -84,7 +88,9 @@ def _is_newest_first(visit: Visit) -> bool:
 def _map(visit: Visit) -> Values:
     subject, measure = visit.subject, _measure(visit)
     explorer, selection, _ = subject
-    regions = Regions(explorer, selection, visit.option("level"))
+    with ThreadPoolExecutor() as pool:
+        counts = {role: pool.submit(_counts, visit, role) for role in selection.family.roles[:2]}
+        regions = Regions(explorer, selection, visit.option("level"))
 
     def link(region: Entry) -> str:
         return visit.link(None, {REGION: region.label}, level=regions.level)
@@ -95,7 +101,7 @@ def _map(visit: Visit) -> Values:
         "ranked": [(region, tally, link(region)) for region, tally in ranked],
         "shades": Shades(subject, regions.tallies.values(), measure),
         "chart": maps.drawn(subject, regions, measure, link) if explorer.atlas.outlines else None,
-        "by_role": {role: _counts(visit, role) for role in selection.family.roles[:2]},
+        "by_role": {role: found.result() for role, found in counts.items()},
         **(_observations(visit) if regions.chosen else {}),
     }
 
@@ -152,10 +158,12 @@ def _observations(visit: Visit) -> Values:
     if not (written.isdecimal() and len(written) < 9 and (page := int(written))):
         raise HTTPException(404)
     rows = range((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE)
-    sparql = visit.explorer.queries.observations(
-        visit.subject.selection, _is_newest_first(visit), rows
-    )
-    answer = visit.explorer.answer(sparql)
+    explorer, selection, _ = visit.subject
+    newest_first, queries = _is_newest_first(visit), explorer.queries
+    iris = [
+        str(iri) for (iri,) in explorer.answer(queries.page(selection, newest_first, rows)).rows
+    ]
+    answer = explorer.answer(queries.of_reports(iris, selection.family, newest_first))
     groups = groupby(answer, lambda row: str(row["report"]).rpartition("/")[0])
     shown = range(rows.start, rows.start + len(answer))
     return {"documents": [list(group) for _, group in groups], "page": page, "shown": shown}

@@ -63,7 +63,9 @@ class Visit:
     def subject(self) -> Subject:
         return Subject(self.explorer, self.explorer.select(self.filters), self.say)
 
-    def link(self, path: str | None = None, changes: Mapping[str, Change] = {}, **more: Change) -> str:
+    def link(
+        self, path: str | None = None, changes: Mapping[str, Change] = {}, **more: Change
+    ) -> str:
         """This address, on its first page, with some parameters replaced. None drops one."""
         return _address(path or self.path, {**self.given, PAGE: None, **changes, **more})
 

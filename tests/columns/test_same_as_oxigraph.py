@@ -141,7 +141,8 @@ def random_query(chance):
         return f"SELECT {key} ({function}{other}) AS ?all) {{ {where} }} {rest}", False
     shown = f"{one} {other}"
     if chance.random() < 0.5:
-        return f"SELECT DISTINCT {shown} {{ {where} }} ORDER BY DESC({one}) {other} LIMIT 40", True
+        cut = chance.choice(["LIMIT 40", "OFFSET 1", "LIMIT 9 OFFSET 2", "OFFSET 2 LIMIT 9"])
+        return f"SELECT DISTINCT {shown} {{ {where} }} ORDER BY DESC({one}) {other} {cut}", True
     return f"SELECT {' '.join(chance.sample(names, len(names) - 1))} {{ {where} }}", False
 
 

@@ -13,19 +13,20 @@ CATEGORIES = (
     *("#56b4e9", "#d55e00", "#f0e442", "#332288"),
 )
 """Seven of Okabe and Ito's, and an indigo."""
-REST, EDGE = "#a3abb0", "#7d878c"
+REST, EDGE = "#b9bfc2", "#7d878c"
 
 _WARM = ("#fed98e", "#fda648", "#e56b12", "#ae3f03", "#662506")
 _COOL = ("#c6dbef", "#8bbfdd", "#4b98ca", "#1b69af", "#08306b")
-_OTHERS = {"absent": "#4b98ca", "silent": "#d3d6d4", "missing": "#ffffff"}
+_OTHERS = {"absent": "#6fb1dd", "silent": "#d3d6d4", "missing": "#ffffff"}
 _DARK = {*_WARM[3:], *_COOL[3:]}
-_ROUND = (1, 2, 2.5, 5, 10)
+_ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+_PICKS = ((), (2,), (0, 2), (0, 2, 3), (0, 1, 2, 4))
 
 
 def ramp(steps: int, colours: Sequence[str] = _WARM) -> list[str]:
     """From light to dark. Beyond five steps, neighbours share a colour."""
-    last = len(colours) - 1
-    return [colours[round(n * last / (steps - 1)) if steps > 1 else 2] for n in range(steps)]
+    spread = (n * len(colours) // steps for n in range(steps))
+    return [colours[n] for n in (_PICKS[steps] if steps < len(_PICKS) else spread)]
 
 
 def legend(colours: dict[str, str], title: str | None, field: str = "shade") -> Spec:
@@ -71,10 +72,14 @@ class Shades:
         return "#ffffff" if self.colours.get(self.of(tally)) in _DARK else "#1b2023"
 
     def figure(self, tally: Tally) -> str:
-        if self._measure == "share":
-            share = round(tally.share) or ("<1" if tally.documents else 0)
-            return self._say("percent", number=share)
-        return self._say.number(tally.documents)
+        if tally.state == "absent":
+            return self._say("status-absent")
+        return (
+            self.percent(tally) if self._measure == "share" else self._say.number(tally.documents)
+        )
+
+    def percent(self, tally: Tally) -> str:
+        return self._say("percent", number=round(tally.share) or ("<1" if tally.documents else 0))
 
     def words(self, tally: Tally) -> str:
         say = self._say

@@ -59,13 +59,14 @@ def histogram(subject: Subject, periods: Periods, measure: str, link: Link | Non
         is_short = periods.step == "month" and (end - start).days < 3 * 365
         ticks: Spec = {"format": "%b %Y" if is_short else "%Y", "labelOverlap": True}
         ticks |= {"tickCount": "month" if is_short else "year", "labelSeparation": 8}
-        domain = [{"utc": True, "year": day.year, "month": day.month} for day in (start, end)]
+        # Two bars of no height make the axis span the whole period.
+        rows += [rows[0] | {"start": str(d), "end": str(d), "high": 0} for d in (start, end)]
         encoding: Spec = {
             "x": {
                 "field": "start",
                 "type": "temporal",
                 "title": None,
-                "scale": {"type": "utc", "domain": domain},
+                "scale": {"type": "utc", "nice": False},
                 "axis": ticks | {"grid": False},
             },
             "x2": {"field": "end"},
