@@ -13,6 +13,7 @@ from kgx.files import exists
 from kgx.profile import Manifest
 from kgx.read.text import read_text
 from kgx.resources import shipped
+from kgx.store.filters import EVERY_VALUE
 
 FILE_NAME = "explorer.toml"
 LOCALES = {path.stem: path for path in sorted(Path(__file__).with_name("locales").glob("*.toml"))}
@@ -71,7 +72,7 @@ class Wording:
         return phrase[:1].upper() + phrase[1:]
 
     def value(self, attribute: str, value: str) -> str:
-        return self._phrase(f"{attribute}-{value}") or value
+        return self._phrase("any" if value == EVERY_VALUE else f"{attribute}-{value}") or value
 
     def number(self, value: float) -> str:
         signs = self.formats["number"]

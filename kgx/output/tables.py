@@ -13,8 +13,9 @@ Cell = str | int | float | bool | None
 Rows = Iterable[Sequence[Cell]]
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 # A spreadsheet set to French starts a cell at each semicolon or line end, even within quotes.
-_FORMULA = re.compile(r'^(?=\s*[=+\-@]|[\t\r])|(?<=[;\t\r\n])(?="*[=+\-@])')
+_INNER_FORMULA = re.compile(r'[;\t\r\n](?="*[=+\-@])')
 _NARROWEST_WRAPPED = 24
 _GUTTER = "  "
 
@@ -26,7 +27,8 @@ def printable(text: str) -> str:
 
 def inert(cell: str) -> str:
     """What a spreadsheet would run as a formula gets an apostrophe in front."""
-    return _FORMULA.sub("'", cell)
+    start = "'" if _FORMULA.match(cell) else ""
+    return start + (_INNER_FORMULA.sub(r"\g<0>'", cell) if _INNER_FORMULA.search(cell) else cell)
 
 
 def csv_lines(rows: Rows) -> str:

@@ -11,12 +11,11 @@ from kgx.explore.charts import times
 from kgx.explore.charts.chart import Subject
 from kgx.explore.concepts import Entry
 from kgx.explore.families import REGION, RELATION, Facet, Family
-from kgx.rdf.terms import KGX, PREFIXES
+from kgx.rdf.terms import PREFIXES
 from kgx.web.views import Data
 from kgx.web.visit import Visit
 
 _SKOS = PREFIXES["skos"]
-_USUAL = f"{KGX}usualSubject"
 _LONGEST_TYPED = 100
 
 
@@ -57,7 +56,7 @@ def data(visit: Visit, entry: Entry) -> Data:
 
 def show(visit: Visit, entry: Entry) -> Response:
     explorer, known = visit.explorer, visit.explorer.concepts.by_iri
-    names, links, usual = defaultdict(list), [], []
+    names, links = defaultdict(list), []
     for predicate, value, language in explorer.answer(data(visit, entry).sparql).rows:
         term = str(predicate).removeprefix(_SKOS)
         if term.endswith("Label") and value != entry.label:
@@ -66,11 +65,11 @@ def show(visit: Visit, entry: Entry) -> Response:
             address = urlsplit(str(value))
             site = address.hostname if address.scheme in ("http", "https") else None
             links.append((term.removesuffix("Match"), str(value), site))
-        elif term == _USUAL:
-            usual.append(known[str(value)])
     pairs = explorer.answer("SELECT ?topic ?subject { ?topic kgx:usualSubject ?subject }").rows
     above = {other.iri for other in entry.lineage()}
     topics = {topic for topic, subject in pairs if subject in above}
+    below = {other.iri for other in known.values() if entry in other.lineage()}
+    usual = {subject for topic, subject in pairs if topic in below}
     uses = [(f, facet) for f in explorer.families for facet in f.facets if facet.type == entry.type]
     filters = [{REGION: entry.label}] * (entry.type == explorer.region_type)
     filters += [{facet.name: entry.label} for _, facet in uses]
@@ -79,7 +78,7 @@ def show(visit: Visit, entry: Entry) -> Response:
         entry=entry,
         names=names,
         links=links,
-        usual=usual,
+        usual=[other for iri, other in known.items() if iri in usual],
         topics=[other for iri, other in known.items() if iri in topics],
         companies=[found for use in uses for found in _companies(visit, entry, *use)],
         filters=next(iter(filters), None),

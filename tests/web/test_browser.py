@@ -84,7 +84,9 @@ def test_late_blight_then_potato_in_burgundy(site, visit, agrees):
     page = visit(f"{site.url}/?level=old")
     pick(page, "Disease", "potato late", "mildiou de la pomme de terre")
     settled(page, "Mildiou de la pomme de terre")
-    page.locator('[data-role="crop"]').get_by_role("link", name="pomme de terre").click()
+    page.locator('[data-role="crop"]').get_by_role(
+        "link", name="pomme de terre", exact=True
+    ).click()
     settled(page, "Pomme de terre · mildiou de la pomme de terre")
     click_on_the_map(page, "Bourgogne")
     settled(page, "Pomme de terre · mildiou de la pomme de terre · Bourgogne")

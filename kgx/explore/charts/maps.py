@@ -55,7 +55,7 @@ def drawn(
         "transform": [{"filter": "datum.chosen"}],
         "mark": {"type": "geoshape", "filled": False, **edge},
     }
-    figures = {
+    figures: Spec = {
         "mark": {
             "type": "text",
             "fontWeight": "bold",
@@ -71,11 +71,17 @@ def drawn(
             **{name: hint for name, hint in hints.items() if name != "description"},
         },
     }
+    # The region's colour goes behind its figure, which may be wider than an island.
+    behind = {"stroke": shades.encoding | {"legend": None}}
+    halos = {
+        "mark": figures["mark"] | {"strokeWidth": 4, "strokeJoin": "round"},
+        "encoding": figures["encoding"] | behind,
+    }
     shades.encoding["legend"]["columns"] = 4
     body = {
         "data": {"values": rows},
         "projection": {"type": "identity"},
-        "layer": [shapes, chosen, figures],
+        "layer": [shapes, chosen, halos, figures],
         "usermeta": {"ratio": atlas.ratio},
     }
     about = subject.say.title("about-map", measure=subject.say(f"measure-{measure}"))
