@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
 from kgx.errors import UsageError
-from kgx.explore.charts.pairs import two_roles
 from kgx.explore.explorer import Explorer
+from kgx.explore.series import series, two_roles
 from kgx.explore.tallies import choice
 from kgx.output.tables import Cell
 from kgx.store.answer import Answer
@@ -60,7 +60,7 @@ def compare(
         sizes = ", ".join(f"{name} has {len(found[name])}" for name in names[:3])
         raise UsageError(
             f"a comparison takes two relations with two dated documents each, and "
-            f"{sizes or 'none has any'}; filter less, or name a second concept"
+            f"{sizes or 'none has any'}; filter less, or name other concepts"
         )
     pairs = list(combinations(kept, 2))
     raw = np.array([p_values(found[one], found[other]) for one, other in pairs])
@@ -77,12 +77,15 @@ def compare(
 
 
 def _samples(explorer: Explorer, filters: Mapping[str, Values], by_season: bool) -> dict[str, Days]:
-    """A name stands for its narrower concepts, unless that would leave only one relation."""
+    """Named relations are there even with no document. One alone is opened into narrower ones."""
     selection = explorer.select(filters)
-    roles = two_roles(selection)
-    is_alone = all(len(selection.groups(role)) == 1 for role in roles)
-    sparql = explorer.queries.combinations(selection, roles, "date", apart=roles[1:] * is_alone)
-    days: dict[str, list[int]] = defaultdict(list)
+    first, second = two_roles(selection)
+    is_alone = len(selection.groups(first)) == 1
+    roles = {first: series(explorer, selection, first, MOST)}
+    roles[second] = series(explorer, selection, second, MOST, opened=is_alone)
+    sparql = explorer.queries.combinations(selection, roles, "date")
+    named = product(*([n for n in roles[role] if n in selection.groups(role)] for role in roles))
+    days: dict[str, list[int]] = defaultdict(list, {" / ".join(pair): [] for pair in named})
     for one, other, written, documents in explorer.answer(sparql).rows:
         if written:
             day = date.fromisoformat(str(written))

@@ -11,7 +11,7 @@ from kgx.profile.manifest import ANY_TOPIC, RelationType
 RELATION, REGION, FROM, TO, STATUS, TEXT = "relation", "region", "from", "to", "status", "text"
 _TAKEN = {RELATION, REGION, FROM, TO, STATUS, TEXT}
 _TAKEN |= {"graph", "profile", "output", "format", "help", "lang", "measure", "level", "step"}
-_TAKEN |= {"over", "top", "page", "order"}
+_TAKEN |= {"over", "top", "page", "order", "kind"}
 """The other filters, and the options of the commands and pages that take filters."""
 
 

@@ -1,11 +1,11 @@
 """The SPARQL of each view. It keeps to what the tables of a graph can answer.
 
-Counts are of documents. Files with one id, date and set of regions, such as a PDF and its HTML
-twin, count once.
+Counts are of documents. Twins count once: files with one id, date and set of regions that differ in
+their extensions, such as a PDF and its HTML copy.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import indent
 from typing import Literal
 
@@ -23,7 +23,16 @@ _IDENTIFIED = [
     "?document dct:identifier ?id .",
     *_DATED,
     "OPTIONAL { ?document dct:coverage ?region }",
-    "BIND (IF(BOUND(?date), ?id, STR(?document)) AS ?name)",
+    """OPTIONAL {  # Files of one name, day and region are no twins.
+  { SELECT DISTINCT ?file ?on WHERE {
+    { SELECT ?file ?on (COUNT(*) AS ?alike) WHERE {
+      ?namesake dct:date ?on ; rdfs:label ?file OPTIONAL { ?namesake dct:coverage ?at }
+    } GROUP BY ?file ?on ?at }
+    FILTER (?alike > 1)
+  } }
+  ?document rdfs:label ?file ; dct:date ?on .
+}""",
+    "BIND (IF(BOUND(?date) && !BOUND(?file), ?id, STR(?document)) AS ?name)",
 ]
 _STEPS = {"year": "YEAR(?date)", "month": "SUBSTR(STR(?date), 1, 7)"}
 
@@ -135,20 +144,23 @@ class Queries:
         return self._whole(f"How many documents for each {role}?", query)
 
     def combinations(
-        self, selection: Selection, roles: Sequence[str], *others: str, apart: Sequence[str] = ()
+        self, selection: Selection, roles: Mapping[str, Mapping[str, list[str]]], *others: str
     ) -> str:
-        """Documents by the concepts of `roles`, and by `date`, `year`, `region` or an attribute.
+        """Documents by `roles`, and by `date`, `year`, `region` or an attribute.
 
-        A name given for a role stands for its narrower concepts, unless the role is set `apart`.
+        A role has names, each with its concepts. With none, or under the name "", each
+        concept counts for itself.
         """
-        lines = selection.pattern(roles)
-        for role in roles:
-            name, groups = variable(role), {} if role in apart else selection.groups(role)
+        lines = selection.pattern(list(roles))
+        for role, groups in roles.items():
+            name = variable(role)
+            own = f"?{name}Iri rdfs:label ?{name}Label . BIND (STR(?{name}Label) AS ?{name})"
             branches = (
-                f"{{ {values(f'{name}Iri', terms)} BIND ({literal(label)} AS ?{name}) }}"
+                f"{{ {values(f'{name}Iri', terms)} "
+                + (f"BIND ({literal(label)} AS ?{name}) }}" if label else f"{own} }}")
                 for label, terms in groups.items()
             )
-            lines.append("\nUNION ".join(branches) or f"?{name}Iri rdfs:label ?{name} .")
+            lines.append("\nUNION ".join(branches) or own)
         lines.insert(0, _IDENTITY)
         keys = [f"?{variable(role)}" for role in roles]
         for other in others:

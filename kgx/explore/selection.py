@@ -7,9 +7,9 @@ from kgx.explore.families import FROM, REGION, STATUS, TEXT, TO, Family
 from kgx.rdf.terms import Terms
 
 _OWN_VARIABLES = {
-    *("absent", "class", "date", "day", "document", "documents", "end", "evidence", "first", "id"),
-    *("in", "last", "name", "present", "quote", "rank", "region", "relation", "report", "source"),
-    *("start", "total", "year"),
+    *("absent", "alike", "at", "class", "date", "day", "document", "documents", "end", "file"),
+    *("id", "in", "iri", "m", "month", "name", "on", "present", "quote", "rank", "region"),
+    *("relation", "report", "source", "start", "total", "year"),
 }
 
 

@@ -1,7 +1,7 @@
 """Documents counted by region or by period, and what each count means."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
@@ -121,11 +121,3 @@ class Weeks:
         rows = [(*week, *map(sum, zip(*counts, strict=True))) for week, counts in days.items()]
         self.answer = Answer(("year", "week", *daily.columns[1:]), list(rows))
         self.tallies = {(r[0], r[1]): _tally(r[2:]) for r in rows}
-
-
-def most_reported(answer: Answer, column: str, given: Iterable[str], most: int) -> list[str]:
-    """The names that were given, or else those of a column with the most documents."""
-    totals = Counter[str]()
-    for row in answer:
-        totals[str(row[column])] += int(row["documents"] or 0)
-    return list(given) or sorted(totals, key=lambda name: (-totals[name], name))[:most]

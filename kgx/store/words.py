@@ -73,7 +73,11 @@ class Words:
         if not 0 < len(_WORD.findall(words)) <= _MOST_WORDS:
             raise UsageError(f"a text to search for takes 1 to {_MOST_WORDS} words")
         with self._lock:
-            parts = [list(self._alternatives(*part)) for part in _PART.findall(words) if any(part)]
+            parts = [
+                list(self._alternatives(*part))
+                for part in _PART.findall(words)
+                if _WORD.search("".join(part))
+            ]
             if not all(parts):
                 return frozenset()
             query = " AND ".join(f"({' OR '.join(part)})" for part in parts)

@@ -65,6 +65,18 @@ def test_a_name_stands_for_its_narrower_concepts(season):
     }
 
 
+@pytest.mark.parametrize("filters", [{}, {"disease": "rouille"}, {"crop": "céréale"}])
+def test_a_name_that_a_chart_chose_counts_as_one_that_was_given(examples, filters):
+    chart = draw("proportions", examples, "en", {}, filters)
+    named = chart.spec["layer"][0]["encoding"]["fill"]["scale"]["domain"]
+    rows = [row for row in chart.data.rows if row[1] in named]
+    assert len(rows) > 3
+    for crop, agent, documents in rows:
+        kind = "pest" if examples.concepts.named("pest", agent) else "disease"
+        found = examples.query("crop", crop=crop, **{kind: agent})
+        assert len({row["source"] for row in found}) == documents, (crop, agent)
+
+
 def test_the_zones_of_a_venn_diagram(season):
     chart = draw("venn", season, "en", {}, {"crop": ["blé", "céréale", "colza"]})
     assert chart.data.rows == [

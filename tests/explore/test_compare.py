@@ -42,6 +42,8 @@ def test_dates_and_seasons_are_read_in_words(folder):
     assert by_season.rows[0][:4] == ("wheat / aphid", "wheat / mite", 10, 10)
     assert by_season[0]["reading"] == "no difference shown"
     assert by_date.left_out == {"wheat / moth": 2}
+    spring = kgx.compare(folder, crop="wheat", pest=["aphid", "slug", "mite"], to=2020)
+    assert spring.left_out == {"wheat / mite": 0}
 
 
 def test_the_figures_are_corrected(folder):

@@ -78,7 +78,9 @@ def test_the_tables_answer_every_view_as_oxigraph_would(season):
                 *(queries.summary(selection), queries.by_region(selection, 1)),
                 *(queries.by_time(selection, step) for step in ("year", "month", "date")),
                 *(queries.by_concept(selection, role) for role in roles),
-                queries.combinations(selection, roles, "region", "year", *scale),
+                queries.combinations(
+                    selection, {r: selection.groups(r) for r in roles}, "region", "year", *scale
+                ),
                 queries.observations(selection, True),
                 queries.page(selection, False, range(1, 3)),
             ]:
@@ -98,6 +100,27 @@ def test_twins_count_once_and_other_namesakes_twice(season):
     seen = season.query("threats", disease="rouille jaune")
     assert sum(row["seen"] for row in seen) == 2
     assert {row["bulletins"] for row in season.query("worst-seasons", to=2012, crop="blé")} == {1}
+
+
+def test_two_files_of_one_name_and_day_are_two_documents(tiny, tmp_path, write_lines):
+    for crop in "Wheat", "Barley":
+        (tmp_path / "in" / crop).mkdir(parents=True)
+        line = {"id": "1", "date": "2020-01-01", "text": f"{crop}\n\nAn aphid was found."}
+        write_lines(tmp_path / "in" / crop / "a.jsonl", line)
+    kgx.build(tmp_path / "in", tmp_path / "graph", profile=tiny)
+    explorer = Explorer(tmp_path / "graph")
+    assert explorer.answer(explorer.queries.summary(explorer.select({})))[0]["documents"] == 2
+
+
+@pytest.mark.parametrize(("first", "second"), [("kind", "iri"), ("month", "date"), ("on", "file")])
+def test_any_name_may_be_a_role(tiny, inputs, tmp_path, first, second):
+    text = (tiny / "profile.toml").read_text().replace('"crop"', f'"{first}"')
+    text = text.replace("crop =", f"{first} =").replace("agent =", f"{second} =")
+    (tiny / "profile.toml").write_text(text)
+    kgx.build(inputs, tmp_path / "graph", profile=tiny)
+    ((facet, _),) = (family.facets for family in Explorer(tmp_path / "graph").families)
+    chart = kgx.plot("parallel", tmp_path / "graph", **{facet.name: "wheat"})
+    assert chart.data.rows == [("wheat", "aphid", 1)]
 
 
 def states(explorer, level=None, **filters):

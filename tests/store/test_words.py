@@ -40,7 +40,7 @@ def found(graph, words):
             ("gel OR grêle", ""),
             ('gel* "', "ab"),
             ("NEAR(gel)", ""),
-            ('gel ""', "ab"),
+            ('gel "" "!"', "ab"),
         ),
     ],
 )

@@ -132,7 +132,7 @@ def test_filters_combine_and_the_address_and_history_keep_them(site, visit, exam
     page = visit(f"{site.url}/timeline")
     page.locator("#filter-from").fill("2012")
     page.keyboard.press("Tab")
-    page.keyboard.type("2019")
+    page.keyboard.type("2019", delay=150)
     page.keyboard.press("Enter")
     settled(page, "Crop–pest, crop–disease · 2012 to 2019")
     page.get_by_role("checkbox", name="high").check()
@@ -146,6 +146,18 @@ def test_filters_combine_and_the_address_and_history_keep_them(site, visit, exam
     expect(page.locator("[data-count]").first).to_have_text(count)
     page.get_by_role("link", name="SPARQL").last.click()
     expect(page.locator(".answer th").first).to_have_text("month")
+
+
+def test_what_was_typed_is_never_lost(site, visit):
+    page = visit(site.url)
+    page.locator("#filter-crop").fill("colza")
+    page.locator("#filter-text").fill("larves")
+    page.locator("#tab-timeline").click()
+    page.wait_for_url("**/timeline?crop=colza&text=larves")
+    page.locator("#filter-to").fill("2015")
+    page.keyboard.press("Tab")
+    settled(page, "Colza · until 2015")
+    expect(page.locator("#filter-status-present")).to_be_focused()
 
 
 @pytest.mark.parametrize("width", [360, 1400])

@@ -32,5 +32,7 @@ def draw(
     for name in given.keys() - signature(KINDS[kind]).parameters:
         takers = [other for other, make in KINDS.items() if name in signature(make).parameters]
         raise UsageError(f"--{name} does not apply to {kind}; it is for {', '.join(takers)}")
+    if kind in ("timeline", "calendar") and not explorer.period:
+        raise UsageError(f"no document of {explorer.folder} has a date; draw another chart")
     subject = Subject(explorer, explorer.select(filters), explorer.wording(language))
     return KINDS[kind](subject, **given)

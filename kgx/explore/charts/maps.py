@@ -31,6 +31,7 @@ def drawn(
             "y": outline.centre[1],
             "words": subject.say("named", name=region.label, value=shades.words(tally)),
             "shade": shades.of(tally),
+            "colour": shades.colours[shades.of(tally)],
             "figure": shades.figure(tally) if tally.total else "",
             "ink": shades.ink(tally),
             "chosen": region in regions.chosen,
@@ -72,7 +73,7 @@ def drawn(
         },
     }
     # The region's colour goes behind its figure, which may be wider than an island.
-    behind = {"stroke": shades.encoding | {"legend": None}}
+    behind = {"stroke": {"field": "colour", "type": "nominal", "scale": None}}
     halos = {
         "mark": figures["mark"] | {"strokeWidth": 4, "strokeJoin": "round"},
         "encoding": figures["encoding"] | behind,

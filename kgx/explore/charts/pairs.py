@@ -1,61 +1,49 @@
 """How the concepts of two roles go together: proportions, and parallel coordinates."""
 
 from collections import Counter
-from typing import Any
 
 from kgx.errors import UsageError
 from kgx.explore.charts.chart import FAINT, INK, Chart, Spec, Subject
 from kgx.explore.charts.colours import CATEGORIES, REST, legend
 from kgx.explore.families import REGION
-from kgx.explore.selection import Selection, variable
-from kgx.explore.tallies import most_reported
+from kgx.explore.selection import variable
+from kgx.explore.series import series, two_roles
+from kgx.store.answer import Answer
 
 _MOST_BARS, _MOST_ON_AN_AXIS = 12, 14
 _ROW = 28
 
 
-def two_roles(selection: Selection) -> tuple[str, str]:
-    """The first two, with those that have filters before the others."""
-    roles = selection.family.roles
-    if len(roles) < 2:
-        raise UsageError(f"{selection.family.name} does not relate two concepts; give --relation")
-    chosen = sorted(roles, key=lambda role: not selection.groups(role))[:2]
-    first, second = (role for role in roles if role in chosen)
-    return first, second
-
-
-def _coloured(names: list[str], rest: str) -> dict[str, str]:
-    if len(names) > len(CATEGORIES):
+def _combined(
+    subject: Subject, top: int, rest: str, *others: str
+) -> tuple[str, list[str], dict[str, str]]:
+    """The query for two roles, the names of the first, and the colours of the second's."""
+    explorer, selection, say = subject
+    first, second = two_roles(selection)
+    names = series(explorer, selection, first, top)
+    parts = series(explorer, selection, second, len(CATEGORIES), rest, opened=True)
+    if len(named := [name for name in parts if name != rest]) > len(CATEGORIES):
         raise UsageError(f"a chart has colours for {len(CATEGORIES)} names; give fewer")
-    return dict(zip(names, CATEGORIES, strict=False)) | {rest: REST}
-
-
-def _apart(selection: Selection, roles: tuple[str, str]) -> list[str]:
-    """One name alone is opened into its narrower concepts, or it would be the only colour."""
-    return [roles[1]] * (len(selection.groups(roles[1])) == 1)
+    colours = dict(zip(named, CATEGORIES, strict=False))
+    sparql = explorer.queries.combinations(selection, {first: names, second: parts}, *others)
+    return sparql, list(names), colours | ({say("others"): REST} if rest in parts else {})
 
 
 def proportions(subject: Subject, top: int | None = None) -> Chart:
     """A bar for each concept of the first role, divided among those of the second."""
     explorer, selection, say = subject
-    roles = two_roles(selection)
-    apart = _apart(selection, roles)
-    sparql = explorer.queries.combinations(selection, roles, apart=apart)
-    answer, (bar, part) = explorer.answer(sparql), map(variable, roles)
-    bars = most_reported(answer, bar, selection.groups(roles[0]), top or _MOST_BARS)
-    shown = type(answer)(answer.columns, [row for row in answer.rows if row[0] in bars])
-    named = most_reported(shown, part, () if apart else selection.groups(roles[1]), len(CATEGORIES))
-    colours, counts, totals = _coloured(named, say("others")), Counter[Any](), Counter[Any]()
-    for one, other, documents in shown.rows:
-        counts[one, other if other in named else say("others")] += int(documents or 0)
-        totals[one] += int(documents or 0)
+    roles, (sparql, bars, colours) = two_roles(selection), _combined(subject, top or _MOST_BARS, "")
+    answer, totals = explorer.answer(sparql), Counter[str]()
+    counts = Counter[tuple[str, str]]()
+    for one, other, documents in answer.rows:
+        counts[str(one), str(other) if other in colours else say("others")] += int(documents or 0)
+        totals[str(one)] += int(documents or 0)
     names = {name: f"{name} ({say.number(totals[name])})" for name in bars}
     rows = [
         {"bar": names[one], "shade": other, "count": count, "place": list(colours).index(other)}
         | {"words": say("named", name=f"{one} · {other}", value=say.number(count))}
         for (one, other), count in counts.items()
     ]
-    used = {n: c for n, c in colours.items() if n in named or any(o == n for _, o in counts)}
     encoding: Spec = {
         "y": {
             "field": "bar",
@@ -64,7 +52,7 @@ def proportions(subject: Subject, top: int | None = None) -> Chart:
             "scale": {"domain": [*names.values()]},
         },
         "x": {"field": "count", "type": "quantitative", "stack": "normalize", "title": None},
-        "fill": legend(used, say.title(roles[1])),
+        "fill": legend(colours, say.title(roles[1])),
         "order": {"field": "place"},
         "tooltip": {"field": "words"},
     }
@@ -79,21 +67,20 @@ def parallel(subject: Subject, top: int | None = None) -> Chart:
     """Lines across the region, two roles, the level and the year, as thick as they are frequent."""
     explorer, selection, say = subject
     roles, scale = two_roles(selection), selection.family.scale
-    apart = _apart(selection, roles)
     others = (
         [REGION] * bool(explorer.regions)
         + [scale or ""] * bool(scale)
         + ["year"] * bool(explorer.period)
     )
-    sparql = explorer.queries.combinations(selection, roles, *others, apart=apart)
+    sparql, _, colours = _combined(subject, top or _MOST_ON_AN_AXIS, say("others"), *others)
     answer = explorer.answer(sparql)
     titles = dict(zip(answer.columns, [*roles, *others], strict=False))
     hue = variable(roles[1])
-    named = most_reported(answer, hue, () if apart else selection.groups(roles[1]), len(CATEGORIES))
-    colours = _coloured(named, say("others"))
     order = [column for column in (REGION, *answer.columns[:2]) if column in titles]
     order += [column for column in titles if column not in order]
-    axes = {c: most_reported(answer, c, (), top or _MOST_ON_AN_AXIS) for c in order} | {hue: named}
+    axes = {c: _most_reported(answer, c, top or _MOST_ON_AN_AXIS) for c in order} | {
+        hue: [*colours]
+    }
     if "year" in axes:
         axes["year"] = sorted({str(row["year"]) for row in answer})
     if scale:
@@ -129,6 +116,13 @@ def parallel(subject: Subject, top: int | None = None) -> Chart:
     tallest = max(Counter(at for at, _ in heights).values(), default=0)
     size = 230 * len(order) - 100, max(320, 22 * tallest)
     return subject.chart(say.title("about-parallel"), body, size, answer, sparql)
+
+
+def _most_reported(answer: Answer, column: str, most: int) -> list[str]:
+    totals = Counter[str]()
+    for row in answer:
+        totals[str(row[column])] += int(row["documents"] or 0)
+    return [name for name, _ in totals.most_common(most)]
 
 
 def _lines(lines: list[Spec], ticks: list[Spec], heads: list[Spec], colour: Spec) -> Spec:

@@ -84,6 +84,8 @@ def histogram(subject: Subject, periods: Periods, measure: str, link: Link | Non
             "fill": legend(colours, say.title("worst", scale=say(scale or ""))),
             **_HINTS,
         }
+        if measure == "share":
+            encoding["y"]["title"] += " (%)"
         if not scale:
             encoding["fill"]["legend"] = None
         is_dense = (end - start).days > 5 * 365 and periods.step == "month"

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from kgx.errors import UsageError
 from kgx.explore.charts.chart import Chart, Spec, Subject
 from kgx.explore.charts.colours import CATEGORIES, legend
-from kgx.explore.charts.pairs import two_roles
 from kgx.explore.selection import variable
-from kgx.explore.tallies import most_reported
+from kgx.explore.series import series, two_roles
 from kgx.store.answer import Answer
 
 _DEFAULT_SETS, _POINTS, _GRID, _MOST_NAMED = 3, 120, 100, 25
@@ -54,13 +53,15 @@ def venn(subject: Subject) -> Chart:
     """The sets are the names given for a role, or else the three most reported of the first."""
     explorer, selection, say = subject
     roles = sorted(two_roles(selection), key=lambda role: len(selection.groups(role)) < 2)
-    if len(given := selection.groups(roles[0])) not in (0, *_LAYOUTS):
+    if len(selection.groups(roles[0])) not in (0, *_LAYOUTS):
         raise UsageError(f"a Venn diagram takes 2 to {max(_LAYOUTS)} names of one role, or none")
-    sparql = explorer.queries.combinations(selection, roles, apart=roles[1:])
+    names = series(explorer, selection, roles[0], _DEFAULT_SETS)
+    sparql = explorer.queries.combinations(selection, {roles[0]: names, roles[1]: {}})
     answer = explorer.answer(sparql)
-    names = most_reported(answer, variable(roles[0]), given, _DEFAULT_SETS)
     if len(names) == 1:
-        raise UsageError(f'only "{names[0]}" is left, and a Venn diagram takes 2 sets; filter less')
+        raise UsageError(
+            f'only "{min(names)}" is left, and a Venn diagram takes 2 sets; filter less'
+        )
     sets = [{str(member) for name, member, _ in answer.rows if name == own} for own in names]
     zones = defaultdict(list)
     for member in sorted(set[str]().union(*sets)):

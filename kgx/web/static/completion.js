@@ -56,6 +56,7 @@ document.addEventListener("keydown", (event) => {
   if (!input.matches(FIELD)) return;
   const options = [...listOf(input).children];
   const at = options.findIndex((option) => option.ariaSelected === "true");
+  if (event.key === "Tab" && options[at]) input.value = options[at].dataset.label;
   const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
   if (step !== undefined) point(input, options[(at + step) % options.length]);
   else if (event.key === "Enter") choose(input, options[at]);

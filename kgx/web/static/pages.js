@@ -1,6 +1,7 @@
 // Every view is a whole page at its own address. This swaps pages in place, and draws their charts.
 
 const NARROW = matchMedia("(max-width: 52rem)");
+const TYPED = "#filters .field > input";
 const $ = (id) => document.getElementById(id);
 let loading, shown = location.pathname + location.search, views = [], width = innerWidth;
 
@@ -17,7 +18,7 @@ async function draw() {
     if (legend && spec.width < 760) legend.columns = spec.width < 440 ? 2 : 3;
     // With `ast`, Vega interprets its expressions, which the page may not compile.
     const { view } = await vegaEmbed(box, spec, { renderer: "svg", actions: false, ast: true });
-    view.addEventListener("click", (_, item) => item?.datum?.link && go(item.datum.link));
+    view.addEventListener("click", (_, item) => item?.datum?.link && follow(item.datum.link));
     views.push(view);
   }
   document.body.removeAttribute("aria-busy");
@@ -25,7 +26,8 @@ async function draw() {
 
 async function go(address, { focus = document.activeElement?.id, remember = true } = {}) {
   const url = new URL(address, location);
-  const typed = new Map([...document.querySelectorAll("input[id]")].map((i) => [i.id, i.value]));
+  const typed = [...document.querySelectorAll(TYPED)].map((input) => [input, input.value]);
+  const started = document.activeElement;
   loading?.abort();
   const own = (loading = new AbortController());
   document.body.setAttribute("aria-busy", "true");
@@ -54,10 +56,8 @@ async function go(address, { focus = document.activeElement?.id, remember = true
   document.querySelector(".reading aside")?.scrollTo(0, listed ?? 0);
 
   // What was typed while the page loaded is not lost.
-  if (typed.has(active.id) && $(active.id) && active.type === "text") {
-    focus = active.id;
-    if (active.value !== typed.get(focus)) $(focus).value = active.value;
-  }
+  for (const [input, before] of typed) if (input.value !== before && $(input.id)) $(input.id).value = input.value;
+  if (active !== started && active.id) focus = active.id;
   const target = $(url.hash.slice(1)) ?? $(focus) ?? $("main");
   target.focus({ preventScroll: true });
   if (target.type === "text") target.setSelectionRange(target.value.length, target.value.length);
@@ -75,13 +75,28 @@ function fail() {
   $("main").prepend(notice);
 }
 
+const typedIn = () => [...document.querySelectorAll(TYPED)].filter((i) => i.value !== i.defaultValue);
+
+// A link to another view takes along what was typed and not yet applied.
+function follow(address, options) {
+  const url = new URL(address, location);
+  for (const { name, value, dataset } of typedIn()) {
+    if (!dataset.type) url.searchParams.delete(name);
+    if (value.trim()) url.searchParams.append(name, value);
+    url.searchParams.delete("page");
+  }
+  go(url, options);
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
+  if (!link && !event.target.closest("form, .chart") && typedIn().length) typedIn()[0].form.requestSubmit();
   const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
   if (!link || !isPlain || link.origin !== location.origin || link.hasAttribute("download")) return;
   if (link.matches(".skip")) return;
   event.preventDefault();
-  go(link.href, { focus: link.dataset.focus ?? link.id });
+  const isView = link.matches(".tabs a, .switch a, .counts a, .pages a, .relations a, .remove, #all-regions");
+  (isView ? follow : go)(link.href, { focus: link.dataset.focus ?? link.id });
 });
 
 document.addEventListener("submit", (event) => {
@@ -97,8 +112,12 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  // Later, once the focus has moved on to the next field.
-  if (target.matches("#filters input:not([data-type])")) setTimeout(() => target.isConnected && target.form.requestSubmit());
+  if (target.matches("#filters [type=checkbox]")) target.form.requestSubmit();
+});
+
+// What was typed applies once Tab has led out of the text fields.
+document.addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab" && !target.matches(TYPED)) typedIn()[0]?.form.requestSubmit();
 });
 
 document.addEventListener("keydown", (event) => {
