@@ -149,7 +149,7 @@ def _lines(lines: list[Spec], ticks: list[Spec], heads: list[Spec], colour: Spec
             layer(heads, {"type": "rule", "color": FAINT}, y2={"datum": 1}),
             layer(
                 lines,
-                {"type": "rule", "opacity": 0.6, "strokeCap": "round"},
+                {"type": "rule", "strokeOpacity": 0.6, "strokeCap": "round"},
                 x2={"field": "x2"},
                 y2={"field": "y2"},
                 tooltip={"field": "words"},
