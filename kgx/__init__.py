@@ -15,11 +15,14 @@ if TYPE_CHECKING:
         extract_text,
         extract_to,
         find_inputs,
+        learner,
+        load_model,
         ontology,
         plot,
         question,
         questions,
         remove,
+        score_model,
     )
     from kgx.output.records import record
     from kgx.profile import Profile
@@ -45,12 +48,15 @@ __all__ = [
     "extract_text",
     "extract_to",
     "find_inputs",
+    "learner",
+    "load_model",
     "ontology",
     "plot",
     "question",
     "questions",
     "record",
     "remove",
+    "score_model",
     "serve",
 ]
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
+from kgx.learn.needs import check_installed
 from kgx.model import Document, Extraction
 from kgx.output.formats import choose_format
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
     from kgx.explore.charts.chart import Chart
     from kgx.explore.compare import Comparison
+    from kgx.learn.learner import Learner
+    from kgx.learn.model import Model
+    from kgx.learn.scores import Scores
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
@@ -175,6 +179,29 @@ def compare(
     from kgx.explore.explorer import Explorer
 
     return compare(Explorer(graph, profile), over, top, filters)
+
+
+def learner(corpus: Inputs, **options: Any) -> "Learner":
+    """Read labelled sentences, to `train` a model or to `cross_validate`."""
+    check_installed()
+    from kgx.learn.learner import Learner
+    from kgx.learn.options import Options
+
+    return Learner(list(map(Path, _listed(corpus))), Options(**options))
+
+
+def load_model(path: str | Path) -> "Model":
+    check_installed()
+    from kgx.learn.model import Model
+
+    return Model.load(Path(path))
+
+
+def score_model(model: "Model", corpus: Inputs, *, reparse: bool = False) -> "Scores":
+    """With `reparse`, the corpus's own parses give way to those of the model's parser."""
+    from kgx.learn.learner import score
+
+    return score(model, list(map(Path, _listed(corpus))), reparse)
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":

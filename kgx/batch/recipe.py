@@ -82,5 +82,5 @@ def _file_names(value: object, kind: object = None) -> Iterator[str]:
     elif isinstance(value, dict):
         for item in value.values():
             yield from _file_names(item, get_args(kind)[1])
-    elif kind in (File, Files) and isinstance(value, str | tuple):
+    elif kind in (File, File | None, Files) and isinstance(value, str | tuple):
         yield from _listed(value)

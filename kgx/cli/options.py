@@ -28,6 +28,7 @@ def command(
     about: str,
     *examples: str,
     graph: bool = True,
+    profile: bool = True,
     profile_help: str = "",
 ) -> argparse.ArgumentParser:
     sub = commands.add_parser(
@@ -41,7 +42,8 @@ def command(
     sub.epilog = "examples:" + "".join(f"\n  {sub.prog} {example}" for example in examples)
     default = "the graph's, or plant-health" if graph else "plant-health"
     about = profile_help or f"default: {default}"
-    sub.add_argument("--profile", metavar="NAME|PATH", type=path, help=about)
+    if profile:
+        sub.add_argument("--profile", metavar="NAME|PATH", type=path, help=about)
     if graph:
         about = f"the graph's folder (default: ./{DEFAULT_GRAPH})"
         sub.add_argument("--graph", metavar="DIR", type=path, default=DEFAULT_GRAPH, help=about)

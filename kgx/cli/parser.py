@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 
-from kgx.cli import building, dictionaries, exploring, inspection, linking, publishing, validation
+from kgx.cli import (
+    building,
+    dictionaries,
+    exploring,
+    inspection,
+    learning,
+    linking,
+    publishing,
+    validation,
+)
 from kgx.cli.options import command, extraction, output, server
 from kgx.version import __version__
 
@@ -107,6 +116,7 @@ def _parser(filtered: str = "", filters: Sequence[str] = ()) -> argparse.Argumen
     publishing.declare(commands)
     linking.declare(commands)
     inspection.declare(commands)
+    learning.declare(commands)
     dictionaries.declare(commands)
     for name in filters:
         with suppress(argparse.ArgumentError):  # It is one of the command's own options.

@@ -26,6 +26,8 @@ INI_NAME = "ini.json"
 FORMAT = 1
 ANY_TOPIC = "topics"
 """As the type of a first role: any of `structure.topics`."""
+CONFIDENCE = "confidence"
+"""The attribute that a learned model gives."""
 
 _NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
 _FILE = r"^[^\x00-\x1f]+\Z"
@@ -132,7 +134,7 @@ class Attribute(_Table, frozen=True):
 class RelationType(_Table, frozen=True):
     roles: dict[Name, Name]
     """The type of each role. A document has one relation for each distinct set of fillers."""
-    method: Literal["structure", "unit", "window", "marker"] = "structure"
+    method: Literal["structure", "unit", "window", "marker", "model"] = "structure"
     details: dict[Name, Name] = {}
     """Further roles, which gather all the mentions of their type in the relation's passages."""
     context: dict[Name, Name] = {}
@@ -141,6 +143,9 @@ class RelationType(_Table, frozen=True):
     codes: dict[Name, Files] = {}
     """Attributes that are looked up, in files of `subject:phrase:code:`."""
     default_status: Status = "mentioned"
+    model: File | None = None
+    label: str | None = None
+    """For the method "model": the file that kgx learn wrote, and which of its relations this is."""
     # The rest is for the methods of co-occurrence.
     within: Unit | None = None
     left: Words | None = None
@@ -338,20 +343,26 @@ def _faults(settings: Settings) -> Iterator[str]:
                 yield f"relations.{name}: {unknown('attribute', attribute, settings.attributes)}"
         yield from (f"relations.{name}: {f}" for f in _method_faults(relation, structure))
         names = [*relation.roles, *relation.details, *relation.context, *relation.attributes]
-        names += [*relation.codes, "status"]
+        names += [*relation.codes, "status", *[CONFIDENCE] * bool(relation.model)]
         for twice in sorted({role for role in names if names.count(role) > 1}):
             yield f'relations.{name}: "{twice}" names two of its roles and attributes; rename one'
 
 
 def _method_faults(relation: RelationType, structure: StructureSettings) -> Iterator[str]:
     method, unset = relation.method, RelationType({})
-    foreign = _COOCCURRENCE if method == "structure" else ("context", "codes")
+    owners = {"structure": ("context", "codes"), "model": ("model", "label")}
+    own = owners.get(method, _COOCCURRENCE)
+    foreign = [
+        name for names in (_COOCCURRENCE, *owners.values()) if names != own for name in names
+    ]
     for setting in foreign:
         if getattr(relation, setting) != getattr(unset, setting):
             yield f'"{setting}" does not apply to the method "{method}"; remove it, or set "method"'
     if method == "structure":
         yield from _pair_faults(list(relation.roles.values()), structure)
         return
+    if method == "model" and not (relation.model and len(relation.roles) == 2):
+        yield 'the method "model" needs two roles, and "model", the file that kgx learn wrote'
     if len(relation.roles) < 2:
         yield "expected two roles or more"
     if method == "window" and relation.left is relation.right is None:

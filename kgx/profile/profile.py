@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from kgx.errors import InputError, ProfileError, unknown
+from kgx.learn.needs import check_installed
 from kgx.lexicon.columns import Columns
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
@@ -27,6 +28,7 @@ from kgx.read.text import read_text
 
 if TYPE_CHECKING:
     from kgx.lexicon.gazetteer import Gazetteer
+    from kgx.profile.learned import Learned
 
 T = TypeVar("T")
 
@@ -47,6 +49,13 @@ def _gazetteer(kind: str, paths: list[Path], language: Language) -> "Gazetteer":
     from kgx.lexicon.gazetteer import Gazetteer
 
     return Gazetteer(kind, paths, language)
+
+
+def _learned(name: str, manifest: Manifest, file: str) -> "Learned":
+    check_installed()
+    from kgx.profile.learned import Learned
+
+    return Learned(name, manifest.settings, manifest.paths(file)[0])
 
 
 class Profile:
@@ -82,6 +91,12 @@ class Profile:
             if (paths := manifest.paths(kind.gazetteer))
         )
         self.gazetteers = list(filter(None, gazetteers))
+        models = {
+            name: self._checked(_learned, name, manifest, kind.model)
+            for name, kind in self.settings.relations.items()
+            if kind.model
+        }
+        self.models = {name: model for name, model in models.items() if model}
         sets = (read_mappings(p, self._faults) for p in manifest.paths(self.settings.mappings))
         self.mappings = [mapping for found in sets for mapping in found.mappings]
         if self._faults:
@@ -142,6 +157,7 @@ class Profile:
         lists += [files for kind in settings.relations.values() for files in kind.codes.values()]
         lists += [settings.grammars, settings.ignore, settings.spellings, settings.structure.avoid]
         lists += [*(kind.exclude for kind in settings.types.values()), settings.mappings]
+        lists += [kind.model for kind in settings.relations.values() if kind.model]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         derived = repr((settings.language, [row.cells for row in usual]))
         return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]

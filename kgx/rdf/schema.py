@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kgx.profile import Settings
-from kgx.profile.manifest import ANY_TOPIC
+from kgx.profile.manifest import ANY_TOPIC, CONFIDENCE
 from kgx.rdf.terms import Terms
 
 RELATION, PHRASE, CONCEPT = "kgx:Relation", "kgx:Phrase", "skos:Concept"
@@ -61,6 +61,9 @@ def slots(settings: Settings) -> Iterator[Slot]:
         for attribute in relation.attributes:
             about = f"The {attribute} that a document gives to a relation."
             yield Slot(owner, attribute, (CONCEPT,), "optional", about)
+        if relation.model:
+            about = "How sure a learned model is of a relation, from 0 to 1."
+            yield Slot(owner, CONFIDENCE, (ANY_VALUE,), "optional", about)
         for code in relation.codes:
             about = f"The {code} code that the profile lists for a relation."
             yield Slot(owner, code, (ANY_VALUE,), "optional", about)

@@ -24,7 +24,7 @@ _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.S)
 
 
 def load(data: bytes, path: Path) -> Content:
-    root = _parse(decode(data, path, html.declared_encoding(data, html=False)), path)
+    root = parse(decode(data, path, html.declared_encoding(data, html=False)), path)
     if _name(root) == "html":
         return html.load(data, path)
     flow = Flow()
@@ -36,7 +36,7 @@ def load(data: bytes, path: Path) -> Content:
     return text, marks
 
 
-def _parse(source: str, path: Path) -> etree._Element:
+def parse(source: str, path: Path) -> etree._Element:
     if not source.strip():
         raise InputError(path, EMPTY)
     if "<!DOCTYPE" in source and "<!ENTITY" not in source:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from kgx.model import Relation
 from kgx.profile import Profile, RelationType
-from kgx.relate import cooccurrence, structure
+from kgx.relate import cooccurrence, learned, structure
 from kgx.structure import Outline
 
 Method = Callable[[Outline, Mapping[str, RelationType], Profile], Iterable[Relation]]
@@ -12,6 +12,7 @@ Method = Callable[[Outline, Mapping[str, RelationType], Profile], Iterable[Relat
 METHODS: dict[str, Method] = {
     "structure": structure.relate,
     **dict.fromkeys(("unit", "window", "marker"), cooccurrence.relate),
+    "model": learned.relate,
 }
 
 

@@ -3,28 +3,25 @@
 These are types 1 to 3 of Turenne and Phan's section 3.6. They differ only in their settings.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 from itertools import islice
 
 from msgspec.structs import replace
 
-from kgx.model import Mention, Relation
-from kgx.model.mention import BY_POSITION
+from kgx.model import Relation
 from kgx.profile import Profile, RelationType
+from kgx.relate.clauses import Clauses
 from kgx.relate.fillers import Fillers, Frame
 from kgx.relate.findings import Finding, Findings, Grades, gather
 from kgx.relate.nearby import Nearby
-from kgx.relate.status import Clause, ClauseReader
 from kgx.structure import Outline
 
 
 def relate(
     outline: Outline, types: Mapping[str, RelationType], profile: Profile
 ) -> Iterator[Relation]:
-    tokens, clauses = outline.tokens, _Clauses(outline, profile)
+    tokens, clauses = outline.tokens, Clauses(outline, profile)
     grades = {name: Grades(name, tokens, profile) for name in profile.settings.attributes}
     for name, kind in types.items():
         pair_only = {name: replace(kind, roles=dict(islice(kind.roles.items(), 2)))}
@@ -35,7 +32,7 @@ def relate(
 
 
 def _find(
-    outline: Outline, name: str, kind: RelationType, clauses: "_Clauses", profile: Profile
+    outline: Outline, name: str, kind: RelationType, clauses: Clauses, profile: Profile
 ) -> Iterator[tuple[Frame, Findings]]:
     """By frame, one finding for each pair and clause. The object's clause gives the status."""
     fillers = Fillers(outline, kind, profile)
@@ -53,26 +50,3 @@ def _find(
                 Finding(subject, other, kind.method, (False, False), sentence, clause, details)
             )
     return iter(frames.values())
-
-
-class _Clauses:
-    """Reads each sentence once."""
-
-    def __init__(self, outline: Outline, profile: Profile) -> None:
-        self._mentions, self._listed = outline.mentions, profile.dictionaries
-        self._reader = ClauseReader(outline, profile)
-        self._of = cache(self._read)
-
-    def around(self, sentence: int, mention: Mention) -> tuple[Clause, list[Mention]]:
-        """A mention's clause, and the mentions in the part of it that states facts."""
-        clauses = self._of(sentence)
-        return clauses[bisect_right(clauses, mention.first, key=lambda c: c[0].first) - 1]
-
-    def _read(self, sentence: int) -> list[tuple[Clause, list[Mention]]]:
-        mentions = self._mentions[sentence]
-        clauses = []
-        for clause in self._reader.read(sentence, [m for m in mentions if m.type in self._listed]):
-            span = clause.first, clause.facts_end
-            low, high = (bisect_left(mentions, at, key=BY_POSITION) for at in span)
-            clauses.append((clause, mentions[low:high]))
-        return clauses

@@ -1,0 +1,130 @@
+"""The command that learns relations from labelled sentences."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import kgx
+from kgx.cli.console import counted, progress_bar, say
+from kgx.cli.options import Commands, command, count, jobs, output, path
+from kgx.files import exists, replacing
+
+_SETTINGS = "method language parser ontology background ensemble minpos minprec noise depth beam"
+
+
+def declare(commands: Commands) -> None:
+    sub = command(
+        commands,
+        "learn",
+        "learn relations from labelled sentences, and score them",
+        "sentences.jsonl --method rules -o rules.pl",
+        "LLL.xml --folds 10 --predictions lll.csv",
+        "train.txt --test dev.txt",
+        "dev.txt --model rules.pl",
+        graph=False,
+        profile=False,
+    )
+    about = "JSON Lines, unified PPI XML or the CoNLL04 form, gzipped or not"
+    sub.add_argument("corpus", metavar="CORPUS", nargs="*", type=path, help=about)
+    about = "default: combined, which is the most accurate"
+    sub.add_argument("--method", choices=("combined", "kernel", "rules"), help=about)
+    output(sub, "the model's file")
+    scoring = sub.add_mutually_exclusive_group()
+    about = "cross-validate by document, in N folds or in those that a file lists"
+    scoring.add_argument("--folds", metavar="N|FILE", type=path, help=about)
+    about = "score on another corpus; may be repeated"
+    scoring.add_argument("--test", metavar="CORPUS", type=path, action="append", help=about)
+    about = "learn nothing: score this model on CORPUS, or export it"
+    scoring.add_argument("--model", metavar="FILE", type=path, help=about)
+    about = "write each scored candidate, as CSV"
+    sub.add_argument("--predictions", metavar="FILE", type=path, help=about)
+    sub.add_argument(
+        "--swrl", metavar="FILE", type=path, help="write the rules as SWRL: .owl or .ttl"
+    )
+    sub.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    sub.add_argument("--language", metavar="CODE", help="of the sentences (default: en)")
+    about = "a spaCy model, or none (default: the corpus's parses, or the language's model)"
+    sub.add_argument("--parser", metavar="NAME", help=about)
+    about = "classes that generalise rules, and domains and ranges that limit candidates"
+    sub.add_argument("--ontology", metavar="FILE", type=path, help=about)
+    sub.add_argument("--no-reduction", action="store_true", help="keep whole sentence graphs")
+    jobs(sub)
+    rules = sub.add_argument_group("rules")
+    about = "your own predicates and modes, in Prolog"
+    rules.add_argument("--background", metavar="FILE", type=path, help=about)
+    rules.add_argument("--classes", action="store_true", help="learn the entities' types instead")
+    for name, kind, about in (
+        ("ensemble", count, "the theories that vote; 1 is the easiest to read (default: 30)"),
+        ("minpos", count, "the fewest true examples of a rule (default: 3)"),
+        ("minprec", float, "the lowest precision of a rule (default: 0.5)"),
+        (
+            "noise",
+            float,
+            "the largest share of the false examples that it may cover (default: 0.3)",
+        ),
+        ("depth", count, "how far from the pair its variables may be (default: 3)"),
+        ("beam", count, "the width of the search (default: 2)"),
+    ):
+        rules.add_argument(f"--{name}", metavar="N", type=kind, help=about)
+    sub.set_defaults(run=_learn)
+
+
+def _learn(options: Namespace) -> int:
+    from kgx.output import tables
+
+    settings = {n: v for n in _SETTINGS.split() if (v := getattr(options, n)) is not None}
+    settings |= {"classes": True} if options.classes else {}
+    settings |= {"reduction": False} if options.no_reduction else {}
+    _check(options, bool(settings))
+    model = scores = None
+    if options.model:
+        model = kgx.load_model(options.model)
+        scores = kgx.score_model(model, options.corpus) if options.corpus else None
+    else:
+        learner = kgx.learner(options.corpus, jobs=options.jobs, **settings)
+        say(learner.summary)
+        if options.folds:
+            with progress_bar("folds") as progress:
+                folds = int(options.folds) if options.folds.isdecimal() else options.folds
+                scores = learner.cross_validate(folds, progress)
+        if options.output or options.swrl or options.test:
+            with progress_bar("relations") as progress:
+                model = learner.train(progress)
+        if model and options.output:
+            model.save(options.output)
+            say(f"{options.output}: a model of {counted(len(model.parts), 'target')}")
+        if model and options.test:
+            scores = kgx.score_model(model, options.test, reparse=bool(options.parser))
+    if scores:
+        print(tables.FORMATS[options.format](scores.columns, scores.rows), end="")
+    if scores and options.predictions:
+        rows = [(p.pair, p.fold, int(p.predicted), round(p.score, 6)) for p in scores.predictions]
+        with replacing(Path(options.predictions)) as file:
+            file.write(tables.as_csv(("pair", "fold", "predicted", "score"), rows).encode())
+    if model and options.swrl:
+        model.export_swrl(options.swrl)
+    return 0
+
+
+def _check(options: Namespace, has_settings: bool) -> None:
+    """Before any long work."""
+    is_scored = options.folds or options.test or (options.model and options.corpus)
+    if options.model and (has_settings or options.output):
+        raise kgx.UsageError("--model learns nothing; leave out -o and the settings of learning")
+    if not (options.corpus or options.model):
+        raise kgx.UsageError("name a corpus of labelled sentences")
+    if not (is_scored or options.output or options.swrl):
+        raise kgx.UsageError("give -o to keep a model, or --folds or --test to score one")
+    if options.predictions and not is_scored:
+        raise kgx.UsageError("--predictions needs --folds or --test")
+    if options.swrl and (
+        options.method == "kernel" or not options.swrl.lower().endswith((".owl", ".ttl"))
+    ):
+        raise kgx.UsageError("--swrl takes a .owl or .ttl file, and a method that has rules")
+    inputs = options.model, options.ontology, options.background, options.folds
+    read = [Path(name) for name in (*options.corpus, *(options.test or ()), *inputs) if name]
+    written = [Path(name) for name in (options.output, options.predictions, options.swrl) if name]
+    for at, file in enumerate(written):
+        if file.resolve() in (other.resolve() for other in (*read, *written[:at])):
+            raise kgx.UsageError(f"{file} is named twice, and would be overwritten; name another")
+        if not exists(file.absolute().parent):
+            raise kgx.UsageError(f"{file}: its folder does not exist; create it")

@@ -1,0 +1,61 @@
+"""A trained support-vector machine, as data."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from kgx.learn.decision import Decision, Floats, sigmoid
+from kgx.learn.kernel.gram import Space
+from kgx.learn.kernel.views import View, view_of
+from kgx.learn.options import Reading
+from kgx.learn.sentences import Candidate, Verdict
+from kgx.learn.tasks import Target
+
+_AT_ONCE = 2_000
+
+
+class Machine(msgspec.Struct, dict=True):
+    """The weighted sum of a candidate's kernels with `views`, plus `bias`, is its log-odds."""
+
+    target: Target
+    reading: Reading
+    has_graph: bool
+    bias: float
+    weights: list[float]
+    views: list[View]
+    threshold: float = 0.5
+    rules_weight: float = 0
+
+    def __post_init__(self) -> None:
+        if not self.views or len(self.weights) != len(self.views):
+            raise ValueError("expected one weight for each view")
+        if not all(view.is_sound for view in self.views):
+            raise ValueError("a view has too many words")
+
+    @cached_property
+    def _space(self) -> Space:
+        return Space(self.views)
+
+    def calibrated(self, decision: Decision, rules_weight: float = 0) -> "Machine":
+        slope, intercept, cut = decision
+        return msgspec.structs.replace(
+            self,
+            bias=slope * self.bias + intercept,
+            weights=[round(slope * weight, 6) for weight in self.weights],
+            threshold=float(sigmoid(np.array(slope * cut + intercept))),
+            rules_weight=slope * rules_weight,
+        )
+
+    def log_odds(self, candidates: Sequence[Candidate]) -> Floats:
+        odds, weights = np.full(len(candidates), self.bias, float), np.array(self.weights)
+        for start in range(0, len(candidates), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            views = [view_of(c, self.reading, self.has_graph) for c in candidates[some]]
+            odds[some] += self._space.gram(views) @ weights
+        return odds
+
+    def predict(self, candidates: Sequence[Candidate]) -> list[Verdict]:
+        scores = sigmoid(self.log_odds(candidates)).tolist()
+        return [Verdict(score, score >= self.threshold, "kernel") for score in scores]

@@ -1,0 +1,156 @@
+"""Learn from a corpus, and score what was learned."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from kgx.errors import InputError, UsageError, unknown
+from kgx.learn import parsing, syntax
+from kgx.learn.blend import blended
+from kgx.learn.corpus import read_corpus
+from kgx.learn.decision import Indexes
+from kgx.learn.folds import assign
+from kgx.learn.kernel.training import Trainer
+from kgx.learn.model import Model, Part, verdicts
+from kgx.learn.ontology import Ontology, key, read_ontology
+from kgx.learn.options import METHODS, Options, Reading
+from kgx.learn.rules import prolog
+from kgx.learn.rules.background import SUBCLASS, Background
+from kgx.learn.rules.induction import Inducer
+from kgx.learn.scores import Prediction, Scores
+from kgx.learn.sentences import Sentence
+from kgx.learn.tasks import Example, Target, examples, find_targets
+from kgx.read.text import read_text
+
+Progress = Callable[[int, int], None]
+
+
+class Learner:
+    def __init__(self, corpus: Sequence[Path], options: Options) -> None:
+        _check(options)
+        self._options = options
+        self._ontology = read_ontology(Path(options.ontology)) if options.ontology else Ontology()
+        self._sentences = sentences = read_corpus(corpus)
+        self._background = self._read_background()
+        self._targets = find_targets(sentences, self._ontology, options.classes)
+        self._examples = {target.name: examples(target, sentences) for target in self._targets}
+        files = ", ".join(map(str, corpus))
+        if not self._targets:
+            raise InputError(files, "no relation is labelled; docs/learning.md has the formats")
+        for name, found in self._examples.items():
+            if all(example.true for example in found):
+                cause = f'every candidate for "{name}" is true; add sentences where it is not'
+                raise InputError(files, cause)
+        parser = options.parser or parsing.default_parser(options.language)
+        self.reading = Reading(options.language, parser, options.reduction)
+        parsed = _prepare(sentences, parser, again=bool(options.parser))
+        source = f"parsed by {parser}" if parsed else "with the corpus's parses"
+        if parsed and parser == parsing.NO_PARSER:
+            usual = syntax.usual_parser(options.language) * (not options.parser)
+            source = "not parsed" + f" (for more: python -m spacy download {usual})" * bool(usual)
+        count = sum(map(len, self._examples.values()))
+        self.summary = f"{len(sentences):,} sentences, {source}; {count:,} candidates"
+        self._inducer, self._trainer = (
+            lru_cache(1)(self._new_inducer),
+            lru_cache(1)(self._new_trainer),
+        )
+
+    def _read_background(self) -> Background:
+        types = sorted({key(e.type) for sentence in self._sentences for e in sentence.entities})
+        pairs = (
+            (name, other) for name in types for other in sorted(self._ontology.above.get(name, ()))
+        )
+        clauses = [prolog.Clause(prolog.Goal(SUBCLASS, pair)) for pair in pairs]
+        path = Path(self._options.background or "")
+        own = prolog.read(read_text(path), path) if self._options.background else []
+        return Background([*clauses, *own], path)
+
+    def _new_inducer(self, name: str) -> Inducer:
+        return Inducer(self._examples[name], self._background, self.reading, self._options)
+
+    def _new_trainer(self, name: str) -> Trainer:
+        return Trainer(self._examples[name], self.reading, self._options)
+
+    def _fit(self, target: Target, part: Indexes) -> Part:
+        if self._options.method == "rules":
+            return self._inducer(target.name).fit(target, part)[0]
+        machine, odds = self._trainer(target.name).fit(target, part)
+        if self._options.method == "kernel":
+            return machine
+        committee, votes = self._inducer(target.name).fit(target, part)
+        truths = np.array([self._examples[target.name][at].true for at in part])
+        return blended(machine, committee, odds, votes, truths)
+
+    def train(self, progress: Progress = lambda done, total: None) -> Model:
+        parts = []
+        for target in self._targets:
+            whole = np.arange(len(self._examples[target.name]))
+            parts.append(self._fit(target, whole))
+            progress(len(parts), len(self._targets))
+        return Model(parts)
+
+    def cross_validate(
+        self, folds: int | str | Path, progress: Progress = lambda done, total: None
+    ) -> Scores:
+        """All that a fold's model knows, its types and its threshold too, is from the others."""
+        places = assign(self._sentences, folds)
+        numbers, predictions, done = sorted(set(places.values())), [], 0
+        for name, found in self._examples.items():
+            own = np.array([places[example.candidate.sentence.document] for example in found])
+            for fold in numbers:
+                rest = [
+                    sentence for sentence in self._sentences if places[sentence.document] != fold
+                ]
+                targets = find_targets(rest, self._ontology, self._options.classes)
+                held = [found[at] for at in np.flatnonzero(own == fold)]
+                target = next((target for target in targets if target.name == name), None)
+                if target and held and len(held) < len(found):
+                    part = self._fit(target, np.flatnonzero(own != fold))
+                    predictions += _predictions(part, held, fold)
+                else:
+                    predictions += [Prediction(e.id, fold, False, 0, name, e.true) for e in held]
+                progress(done := done + 1, len(numbers) * len(self._examples))
+        return Scores(predictions)
+
+
+def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
+    """With `again`, the corpus's own parses give way to those of the model's parser."""
+    sentences = read_corpus(corpus)
+    names = {link.type for sentence in sentences for link in sentence.links}
+    targets = [part.target for part in model.parts]
+    if targets[0].arity == 2 and {key(t.name) for t in targets}.isdisjoint(map(key, names)):
+        known = ", ".join(target.name for target in targets)
+        raise InputError(
+            ", ".join(map(str, corpus)), f"it labels none of the model's relations: {known}"
+        )
+    _prepare(sentences, model.reading.parser, again)
+    found = (_predictions(part, examples(part.target, sentences), 0) for part in model.parts)
+    return Scores([prediction for some in found for prediction in some])
+
+
+def _prepare(sentences: Iterable[Sentence], parser: str, again: bool) -> int:
+    unparsed = [s for s in sentences if s.entities and (again or not s.tokens)]
+    parsing.parse(unparsed, parser)
+    return len(unparsed)
+
+
+def _predictions(part: Part, found: Sequence[Example], fold: int) -> list[Prediction]:
+    pairs = zip(found, verdicts(part, [example.candidate for example in found]), strict=True)
+    return [Prediction(e.id, fold, v.holds, v.score, part.target.name, e.true) for e, v in pairs]
+
+
+def _check(options: Options) -> None:
+    if options.method not in METHODS:
+        raise UsageError(unknown("method", options.method, METHODS))
+    for name in "minprec", "noise":
+        if not 0 <= getattr(options, name) <= 1:
+            raise UsageError(f"--{name} takes a share from 0 to 1")
+    for name in "ensemble", "minpos", "depth", "beam", "jobs":
+        if getattr(options, name) < 1:
+            raise UsageError(f"--{name} takes a whole number of 1 or more")
+    own = ("background", "ensemble", "minpos", "minprec", "noise", "depth", "beam")
+    for name in ("classes",) * (options.method != "rules") + own * (options.method == "kernel"):
+        if getattr(options, name) != getattr(Options, name):
+            raise UsageError(f"--{name} is for --method rules")

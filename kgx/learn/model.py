@@ -1,0 +1,89 @@
+"""A learned model, and its file: rules as Prolog-style text, or machines as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import msgspec
+
+from kgx.errors import InputError, UsageError
+from kgx.files import replacing
+from kgx.learn.options import FORMAT, Reading
+from kgx.learn.rules import text
+from kgx.learn.rules.committee import Committee
+from kgx.learn.sentences import Candidate, Verdict
+from kgx.learn.tasks import Target
+from kgx.read.text import read_text
+
+_KIND = "kgx-model"
+
+
+class Part(Protocol):
+    """What finds one target."""
+
+    @property
+    def target(self) -> Target: ...
+    @property
+    def reading(self) -> Reading: ...
+    def predict(self, candidates: Sequence[Candidate]) -> list[Verdict]: ...
+
+
+def verdicts(part: Part, candidates: Sequence[Candidate]) -> list[Verdict]:
+    """A pair of types that the target does not join is refused unseen."""
+    found = iter(part.predict(list(filter(part.target.allows, candidates))))
+    return [next(found) if part.target.allows(c) else Verdict(0, False) for c in candidates]
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    parts: Sequence[Part]
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(part.target.name for part in self.parts)}>"
+
+    @property
+    def reading(self) -> Reading:
+        return self.parts[0].reading
+
+    @property
+    def _committees(self) -> list[Committee]:
+        found = (getattr(part, "committee", part) for part in self.parts)
+        return [part for part in found if isinstance(part, Committee)]
+
+    def save(self, path: str | Path) -> None:
+        rules = text.write(self._committees) if self._committees else ""
+        machines = [getattr(p, "machine", p) for p in self.parts if not isinstance(p, Committee)]
+        fields = {"kind": _KIND, "format": FORMAT, "rules": rules, "machines": machines}
+        with replacing(Path(path)) as file:
+            file.write(msgspec.json.encode(fields) + b"\n" if machines else rules.encode())
+
+    def export_swrl(self, path: str | Path) -> None:
+        from kgx.learn.rules import swrl
+
+        if not self._committees:
+            raise UsageError("only rules can be written as SWRL; learn with --method rules")
+        swrl.export(self._committees, Path(path))
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        content = read_text(path)
+        if not content.lstrip().startswith("{"):
+            return cls(text.read(content, path))
+        from kgx.learn.blend import Blend
+        from kgx.learn.kernel.machine import Machine
+
+        try:
+            fields = msgspec.json.decode(content, type=dict[str, Any])
+            if fields.get("kind") != _KIND or not fields.get("machines"):
+                raise InputError(path, "not a model; make one with kgx learn")
+            if (version := msgspec.convert(fields.get("format"), int)) > FORMAT:
+                raise InputError(path, f"written by a newer kgx (format {version}); upgrade kgx")
+            machines = msgspec.convert(fields["machines"], list[Machine])
+            if not (rules := msgspec.convert(fields.get("rules"), str)):
+                return cls(machines)
+            return cls(
+                [Blend(*pair) for pair in zip(machines, text.read(rules, path), strict=True)]
+            )
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise InputError(path, f"not a whole model ({error}); learn it again") from None

@@ -1,0 +1,127 @@
+"""A file of rules, as a person reads and edits it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kgx.errors import InputError
+from kgx.learn.options import FORMAT, Reading
+from kgx.learn.rules import prolog
+from kgx.learn.rules.background import Background
+from kgx.learn.rules.committee import Committee, Rule
+from kgx.learn.rules.prolog import Clause, Goal, Term, Var, clause_text
+from kgx.learn.rules.solve import variables
+from kgx.learn.tasks import Target
+
+_ABOUT = """\
+% Rules learned by kgx. docs/learning.md describes their predicates, and how to edit them.
+% The number before a rule is its confidence. Each theory gives a candidate that of its best rule
+% that fires, and the mean over the theories must reach the threshold."""
+_DIRECTIVES = (
+    "expected one of format(1), reading(en, PARSER, reduced), relation(NAME, directed, THRESHOLD), "
+    "class(NAME, THRESHOLD), joins(NAME, TYPE, TYPE) and theory(NAME, NUMBER), after the "
+    "relation or class that it names"
+)
+
+
+def _directive(name: str, *arguments: Term) -> str:
+    return clause_text(Clause(None, (Goal(name, arguments),)))
+
+
+def write(committees: Sequence[Committee]) -> str:
+    reading, background = committees[0].reading, committees[0].background
+    graphs = "reduced" if reading.reduction else "whole"
+    lines = [_ABOUT, _directive("format", FORMAT)]
+    lines.append(_directive("reading", reading.language, reading.parser, graphs))
+    lines += ["\n% Background knowledge"] * bool(background.clauses)
+    lines += map(clause_text, background.clauses)
+    for committee in committees:
+        lines += _committee(committee)
+    return "\n".join(lines) + "\n"
+
+
+def _committee(committee: Committee) -> Iterator[str]:
+    target, threshold = committee.target, committee.threshold
+    way = "directed" if target.directed else "undirected"
+    declared = ("relation", target.name, way) if target.arity == 2 else ("class", target.name)
+    yield "\n" + _directive(*declared, threshold)
+    yield from (_directive("joins", target.name, *types) for types in target.signatures)
+    yield "% A rule that is written here counts in every theory."
+    for number, theory in enumerate([committee.shared, *committee.theories]):
+        yield from ["\n" + _directive("theory", target.name, number)] * bool(number)
+        for clause, right, wrong in sorted(theory, key=lambda rule: -rule.right):
+            if covered := right + wrong:
+                yield f"% covers {covered}, of which {right} true: precision {right / covered:.2f}"
+            yield f"{clause.weight:g} :: {clause_text(clause)}"
+
+
+def read(text: str, path: Path) -> list[Committee]:
+    reading = Reading("en", "none", True)
+    declared: dict[Term, tuple[Target, float, list[list[Clause]]]] = {}
+    own, has_format = list[Clause](), False
+    for clause in prolog.read(text, path):
+        if head := clause.head:
+            (declared[head.name][2][-1] if head.name in declared else own).append(clause)
+            continue
+        match clause.body:
+            case [Goal("format", (int(version),))]:
+                if version > FORMAT:
+                    raise InputError(
+                        path, f"written by a newer kgx (format {version}); upgrade kgx"
+                    )
+                has_format = True
+            case [Goal("reading", (str(language), str(parser), "reduced" | "whole" as graphs))]:
+                reading = Reading(language, parser, graphs == "reduced")
+            case [
+                Goal(
+                    "relation",
+                    (str(name), "directed" | "undirected" as way, int() | float() as cut),
+                )
+            ] if name not in declared:
+                declared[name] = Target(name, 2, way == "directed"), cut, [[]]
+            case [Goal("class", (str(name), int() | float() as cut))] if name not in declared:
+                declared[name] = Target(name, 1), cut, [[]]
+            case [Goal("joins", (name, str(first), str(second)))] if name in declared:
+                target, cut, theories = declared[name]
+                signatures = (*target.signatures, (first, second))
+                declared[name] = (
+                    Target(target.name, target.arity, target.directed, signatures),
+                    cut,
+                    theories,
+                )
+            case [Goal("theory", (name, _))] if name in declared:
+                declared[name][2].append([])
+            case _:
+                raise InputError(path, _DIRECTIVES, clause.line)
+    if not (has_format and declared):
+        raise InputError(path, "not a model: it needs format(1), and a relation or a class")
+    background = Background(own, path)
+    used = {goal.name for c in own for goal in c.body}
+    used |= {
+        g.name for *_, theories in declared.values() for t in theories for c in t for g in c.body
+    }
+    for clause in own:  # A rule under a mistyped name would be silently lost.
+        if clause.head and clause.weight != 1 and clause.head.name not in used:
+            raise InputError(
+                path, f'no relation or class "{clause.head.name}" is declared above', clause.line
+            )
+    committees = []
+    for target, cut, theories in declared.values():
+        if target.arity == 2 and not target.signatures:
+            raise InputError(
+                path, f"say which types it joins: {_directive('joins', target.name, 'a', 'b')}"
+            )
+        shared, *others = (
+            [_rule(c, target, background, path) for c in theory] for theory in theories
+        )
+        committees.append(Committee(target, others, cut, background, reading, shared))
+    return committees
+
+
+def _rule(clause: Clause, target: Target, background: Background, path: Path) -> Rule:
+    given: list[Var] = sorted(variables(head := clause.head or Goal("")))
+    if not len(given) == len(head.arguments) == target.arity:
+        raise InputError(
+            path, f'"{target.name}" takes {target.arity} different variables', clause.line
+        )
+    background.check(clause, path, given)
+    return Rule(clause)

@@ -1,0 +1,63 @@
+"""A relation's learned model, fitted to the types of its roles."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kgx.errors import InputError, KgxError, unknown
+from kgx.learn import parsing
+from kgx.learn.model import Model, verdicts
+from kgx.learn.ontology import key
+from kgx.learn.sentences import Candidate, Verdict
+from kgx.model import Mention
+from kgx.profile.manifest import ANY_TOPIC, Settings
+
+
+class Learned:
+    def __init__(self, name: str, settings: Settings, path: Path) -> None:
+        relation = settings.relations[name]
+        parts = {p.target.name: p for p in Model.load(path).parts if p.target.arity == 2}
+        wanted = relation.label or (min(parts) if len(parts) == 1 else name)
+        if not (found := [part for own, part in parts.items() if key(own) == key(wanted)]):
+            cause = unknown("relation", wanted, parts)
+            raise InputError(path, f'{cause}; name one with "label" in relations.{name}')
+        self.part, topics = found[0], settings.structure.topics
+        self._roles = [topics if kind == ANY_TOPIC else (kind,) for kind in relation.roles.values()]
+        self.types = self._translated(settings, path)
+        """The model's name for each type of the profile that it knows."""
+        if (parser := self.part.reading.parser) != parsing.NO_PARSER:
+            try:
+                parsing.check(parser)
+            except KgxError as error:
+                raise InputError(path, str(error)) from None
+
+    def _translated(self, settings: Settings, path: Path) -> dict[str, str]:
+        """By name, or else by role if the model joins only one pair of types."""
+        signatures, own = self.part.target.signatures, {t for role in self._roles for t in role}
+        known = {key(kind): kind for signature in signatures for kind in signature}
+        types = {name: known[key(name)] for name in settings.types if key(name) in known}
+        if len(signatures) == 1:
+            types = {
+                t: kind for role, kind in zip(self._roles, signatures[0], strict=True) for t in role
+            } | types
+        pairs = [(types.get(a), types.get(b)) for a in self._roles[0] for b in self._roles[1]]
+        pairs += [] if self.part.target.directed else [pair[::-1] for pair in pairs]
+        is_mixed = len(own) == 1 and len(known) > 1
+        if set(signatures).isdisjoint(pairs) or (is_mixed and key(min(own)) not in known):
+            joined = "; ".join(" with ".join(signature) for signature in signatures)
+            raise InputError(path, f"it joins {joined}; give the roles those types, in that order")
+        return types
+
+    def fits(self, first: Mention, second: Mention) -> bool:
+        first, second = self.in_roles(first, second)
+        return first.type in self._roles[0] and second.type in self._roles[1]
+
+    def in_roles(self, first: Mention, second: Mention) -> tuple[Mention, Mention]:
+        """A pair with no direction goes by its types, and then by its labels."""
+        if self.part.target.directed:
+            return first, second
+        one, other = sorted((first, second), key=lambda m: (m.type not in self._roles[0], m.label))
+        return one, other
+
+    def verdicts(self, candidates: Sequence[Candidate]) -> list[Verdict]:
+        parsing.parse(list({c.sentence: None for c in candidates}), self.part.reading.parser)
+        return verdicts(self.part, candidates)

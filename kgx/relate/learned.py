@@ -1,0 +1,77 @@
+"""Relations that a learned model finds within a sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from kgx.learn.sentences import Candidate, Entity, Sentence
+from kgx.model import Mention, Relation
+from kgx.profile import Profile, RelationType
+from kgx.profile.manifest import CONFIDENCE
+from kgx.relate.clauses import Clauses
+from kgx.relate.findings import Finding, Findings, Grades, gather
+from kgx.structure import Outline
+
+if TYPE_CHECKING:
+    from kgx.profile.learned import Learned
+
+_LONGEST = 120
+"""In tokens. A longer sentence, which is mostly a table or a list, is read in pieces."""
+
+
+def relate(
+    outline: Outline, types: Mapping[str, RelationType], profile: Profile
+) -> Iterator[Relation]:
+    tokens, clauses = outline.tokens, Clauses(outline, profile)
+    grades = {name: Grades(name, tokens, profile) for name in profile.settings.attributes}
+    for name in types:
+        learned, findings = profile.models[name], Findings()
+        mentions: dict[tuple[Sentence, Entity], Mention] = {}
+        candidates = list(_candidates(outline, learned, mentions))
+        scores: dict[Finding, float] = {}
+        pairs = zip(candidates, learned.verdicts(candidates), strict=True)
+        for (sentence, *ends), verdict in sorted(pairs, key=lambda pair: -pair[1].score):
+            subject, other = (mentions[sentence, end] for end in ends if end)
+            if verdict.holds and (subject.type, subject.label) != (other.type, other.label):
+                subject, other = learned.in_roles(subject, other)
+                number = tokens.sentence_of(other.first)
+                clause, details = clauses.around(number, other)
+                found = Finding(
+                    subject, other, verdict.rule, (False, False), number, clause, details
+                )
+                findings.setdefault((name, subject.label, other.label), []).append(found)
+                scores[found] = verdict.score
+        for group, relation in zip(
+            findings.values(), gather(findings, tokens, types, grades), strict=True
+        ):
+            deciding = min(group, key=lambda finding: finding.clause.verdict)
+            relation.attributes[CONFIDENCE] = round(scores[deciding], 3)
+            yield relation
+
+
+def _candidates(
+    outline: Outline, learned: "Learned", mentions: dict[tuple[Sentence, Entity], Mention]
+) -> Iterator[Candidate]:
+    """It notes in `mentions` what each entity stands for."""
+    tokens, target = outline.tokens, learned.part.target
+    for number, named in outline.mentions.items():
+        first, stop = tokens.sentences[number : number + 2]
+        pieces = defaultdict(list)
+        for mention in named * (number not in outline.avoided):
+            if mention.type in learned.types:
+                pieces[(mention.first - first) // _LONGEST].append(mention)
+        for piece, own in pieces.items():
+            low = first + piece * _LONGEST
+            start, end = tokens.span(low, max(min(low + _LONGEST, stop), *(m.stop for m in own)))
+            sentence = Sentence("", "", tokens.repaired[start:end], [])
+            for at, mention in enumerate(own):
+                span = mention.start - start, mention.end - start
+                sentence.entities.append(
+                    entity := Entity(*span, learned.types[mention.type], str(at))
+                )
+                mentions[sentence, entity] = mention
+            for candidate in filter(target.allows, target.candidates(sentence)):
+                if learned.fits(
+                    *(mentions[sentence, e] for e in candidate[1:] if isinstance(e, Entity))
+                ):
+                    yield candidate
