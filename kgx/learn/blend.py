@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kgx.learn.decision import Decision, Flags, Floats, decide, sigmoid
 from kgx.learn.kernel.machine import Machine
+from kgx.learn.kernel.rivals import contrast
 from kgx.learn.options import Reading
 from kgx.learn.rules.committee import Committee
 from kgx.learn.sentences import Candidate, Verdict
@@ -31,10 +33,15 @@ class Blend:
     def predict(self, candidates: Sequence[Candidate]) -> list[Verdict]:
         """The rule of a verdict is the best that fired, if any did."""
         machine, votes = self.machine, self.committee.predict(candidates)
-        shifts = machine.rules_weight * np.array([vote.score for vote in votes])
+        shifts = machine.rules_weight * sharpened(candidates, [vote.score for vote in votes])
         scores = sigmoid(machine.log_odds(candidates) + shifts).tolist()
         pairs = zip(scores, votes, strict=True)
         return [Verdict(s, s >= machine.threshold, vote.rule or "kernel") for s, vote in pairs]
+
+
+def sharpened(candidates: Sequence[Candidate], votes: ArrayLike) -> Floats:
+    """Each vote, plus its lead over those of its rivals."""
+    return np.asarray(votes + contrast(candidates) @ np.asarray(votes))
 
 
 def blended(

@@ -8,7 +8,7 @@ import numpy as np
 
 from kgx.errors import InputError, UsageError, unknown
 from kgx.learn import parsing, syntax
-from kgx.learn.blend import blended
+from kgx.learn.blend import blended, sharpened
 from kgx.learn.corpus import read_corpus
 from kgx.learn.decision import Indexes
 from kgx.learn.folds import assign
@@ -80,8 +80,8 @@ class Learner:
         if self._options.method == "kernel":
             return machine
         committee, votes = self._inducer(target.name).fit(target, part)
-        truths = np.array([self._examples[target.name][at].true for at in part])
-        return blended(machine, committee, odds, votes, truths)
+        _, candidates, truths = zip(*(self._examples[target.name][at] for at in part), strict=True)
+        return blended(machine, committee, odds, sharpened(candidates, votes), np.array(truths))
 
     def train(self, progress: Progress = lambda done, total: None) -> Model:
         parts = []
@@ -95,14 +95,14 @@ class Learner:
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
     ) -> Scores:
         """All that a fold's model knows, its types and its threshold too, is from the others."""
-        places = assign(self._sentences, folds)
+        used = {e.candidate.sentence for found in self._examples.values() for e in found}
+        sentences = [sentence for sentence in self._sentences if sentence in used]
+        places = assign(sentences, folds)
         numbers, predictions, done = sorted(set(places.values())), [], 0
         for name, found in self._examples.items():
             own = np.array([places[example.candidate.sentence.document] for example in found])
             for fold in numbers:
-                rest = [
-                    sentence for sentence in self._sentences if places[sentence.document] != fold
-                ]
+                rest = [sentence for sentence in sentences if places[sentence.document] != fold]
                 targets = find_targets(rest, self._ontology, self._options.classes)
                 held = [found[at] for at in np.flatnonzero(own == fold)]
                 target = next((target for target in targets if target.name == name), None)

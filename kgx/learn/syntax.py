@@ -13,6 +13,7 @@ _ARCS = _TABLES["arcs"]
 
 CLASSES = {tag: name for name, tags in _TABLES["classes"].items() for tag in tags.split()}
 CHUNKS = {part: name for name, parts in _TABLES["chunks"].items() for part in parts.split()}
+NEGATIONS = frozenset(_TABLES["negations"].split())
 RENAMED: dict[str, str] = _ARCS["renamed"]
 OBJECTS, CASES, DROPPED, BESIDE, MODIFIERS = (
     frozenset(_ARCS[key].split()) for key in ("objects", "cases", "dropped", "beside", "modifiers")

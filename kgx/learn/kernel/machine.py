@@ -8,7 +8,8 @@ import numpy as np
 
 from kgx.learn.decision import Decision, Floats, sigmoid
 from kgx.learn.kernel.gram import Space
-from kgx.learn.kernel.views import View, view_of
+from kgx.learn.kernel.rivals import contrast
+from kgx.learn.kernel.views import View, views_of
 from kgx.learn.options import Reading
 from kgx.learn.sentences import Candidate, Verdict
 from kgx.learn.tasks import Target
@@ -17,19 +18,21 @@ _AT_ONCE = 2_000
 
 
 class Machine(msgspec.Struct, dict=True):
-    """The weighted sum of a candidate's kernels with `views`, plus `bias`, is its log-odds."""
+    """A candidate's log-odds are `bias`, its kernels with `views` times `weights`, and the amount
+    by which they exceed those of its rivals times `contrasts`."""
 
     target: Target
     reading: Reading
     has_graph: bool
     bias: float
     weights: list[float]
+    contrasts: list[float]
     views: list[View]
     threshold: float = 0.5
     rules_weight: float = 0
 
     def __post_init__(self) -> None:
-        if not self.views or len(self.weights) != len(self.views):
+        if not self.views or {len(self.weights), len(self.contrasts)} != {len(self.views)}:
             raise ValueError("expected one weight for each view")
         if not all(view.is_sound for view in self.views):
             raise ValueError("a view has too many words")
@@ -44,17 +47,19 @@ class Machine(msgspec.Struct, dict=True):
             self,
             bias=slope * self.bias + intercept,
             weights=[round(slope * weight, 6) for weight in self.weights],
+            contrasts=[round(slope * weight, 6) for weight in self.contrasts],
             threshold=float(sigmoid(np.array(slope * cut + intercept))),
             rules_weight=slope * rules_weight,
         )
 
     def log_odds(self, candidates: Sequence[Candidate]) -> Floats:
-        odds, weights = np.full(len(candidates), self.bias, float), np.array(self.weights)
+        """They must be all the candidates of their sentences."""
+        sums, weights = np.zeros((len(candidates), 2)), np.array([self.weights, self.contrasts]).T
+        views = views_of(candidates, self.reading, self.has_graph)
         for start in range(0, len(candidates), _AT_ONCE):
             some = slice(start, start + _AT_ONCE)
-            views = [view_of(c, self.reading, self.has_graph) for c in candidates[some]]
-            odds[some] += self._space.gram(views) @ weights
-        return odds
+            sums[some] = self._space.gram(views[some]) @ weights
+        return np.asarray(self.bias + sums[:, 0] + contrast(candidates) @ sums[:, 1])
 
     def predict(self, candidates: Sequence[Candidate]) -> list[Verdict]:
         scores = sigmoid(self.log_odds(candidates)).tolist()

@@ -11,7 +11,8 @@ from kgx.errors import UsageError
 from kgx.learn.decision import Decision, Floats, Indexes, decide
 from kgx.learn.kernel.gram import Space
 from kgx.learn.kernel.machine import Machine
-from kgx.learn.kernel.views import view_of
+from kgx.learn.kernel.rivals import contrast
+from kgx.learn.kernel.views import views_of
 from kgx.learn.options import Options, Reading
 from kgx.learn.tasks import Example, Target
 
@@ -31,8 +32,12 @@ class Trainer:
                 f"{MOST_EXAMPLES:,}; take fewer sentences, or --method rules"
             )
         self._reading, self._options = reading, options
-        self._views = [view_of(e.candidate, reading, options.method != "kernel") for e in examples]
+        candidates, has_graph = [e.candidate for e in examples], options.method != "kernel"
+        self._views = views_of(candidates, reading, has_graph)
         self._gram = Space(self._views).gram(jobs=options.jobs)
+        self._contrast = contrast(candidates) * has_graph
+        if self._contrast.count_nonzero():
+            self._gram += self._contrast @ (self._contrast @ self._gram).T
         self._truths = np.array([example.true for example in examples])
         documents = [example.candidate.sentence.document for example in examples]
         self._documents = np.unique(documents, return_inverse=True)[1]
@@ -55,9 +60,11 @@ class Trainer:
         best = int(np.argmax(merits))
         decision = decide(scores[best], truths, Decision(2, 0, 0))
         ((weights, bias),) = self._solve(part, _COSTS[best : best + 1])
-        kept = np.flatnonzero(weights) if weights.any() else [0]
+        both = np.array([weights, self._contrast[part][:, part].T @ weights])
+        kept = np.flatnonzero(both.any(0)) if weights.any() else np.array([0])
         views, has_graph = [self._views[at] for at in part[kept]], bool(self._views[0].bags)
-        machine = Machine(target, self._reading, has_graph, bias, weights[kept].tolist(), views)
+        own, contrasts = both[:, kept].tolist()
+        machine = Machine(target, self._reading, has_graph, bias, own, contrasts, views)
         return machine.calibrated(decision), decision.slope * scores[best] + decision.intercept
 
     def _solve(self, part: Indexes, costs: Sequence[float]) -> list[tuple[Floats, float]]:

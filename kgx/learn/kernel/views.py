@@ -1,13 +1,14 @@
 """What the kernels see of a candidate."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import msgspec
 
 from kgx.learn import syntax
 from kgx.learn.graph import Graph, Node
+from kgx.learn.kernel.rivals import rivals_of
 from kgx.learn.kernel.subsequence import MOST_WORDS
 from kgx.learn.options import Reading
 from kgx.learn.sentences import Candidate
@@ -32,15 +33,38 @@ class View(msgspec.Struct, frozen=True, array_like=True):
         return max(map(len, self.words)) <= MOST_WORDS
 
 
-def view_of(candidate: Candidate, reading: Reading, with_graph: bool) -> View:
-    graph = Graph(candidate, reading.language, reading.reduction)
+def views_of(candidates: Sequence[Candidate], reading: Reading, with_graph: bool) -> list[View]:
+    views, lengths = [], []
+    for candidate in candidates:
+        graph = Graph(candidate, reading.language, reading.reduction)
+        views.append(_view(candidate, graph, with_graph))
+        lengths.append((len(graph.path), len(graph.between)))
+    for at, rivals in enumerate(rivals_of(candidates) if with_graph else ()):
+        entities = min(len(candidates[at].sentence.entities), 7)
+        ranks = _ranks(lengths[at], [lengths[rival] for rival in rivals])
+        views[at].bags.append(dict.fromkeys([f"entities {entities}", *ranks], 1.0))
+    return views
+
+
+def _ranks(own: Sequence[int], rivals: Sequence[Sequence[int]]) -> Iterator[str]:
+    """How many rivals are nearer and farther, by their paths and by their words."""
+    for at, length in enumerate(own):
+        yield f"nearer {at} {min(sum(rival[at] < length for rival in rivals), 3)}"
+        yield f"farther {at} {min(sum(rival[at] > length for rival in rivals), 3)}"
+
+
+def _view(candidate: Candidate, graph: Graph, with_graph: bool) -> View:
     low, high = sorted((graph.first, graph.second))
     rows = [(n.stem, n.tag, n.general, n.entity) for n in graph.nodes]
     between = rows[low + 1 : high]
     if len(between) > MOST_WORDS:
         between = between[: MOST_WORDS // 2] + between[-MOST_WORDS // 2 :]
     words = rows[:low][-_OUTSIDE:], between, rows[high + 1 :][:_OUTSIDE][::-1]
-    bags = [dict(bag(graph)) for bag in (_path, _walks, _surface, _outline)] if with_graph else []
+    bags = (
+        [dict(bag(graph)) for bag in (_path, _walks, _surface, _outline, _roles)]
+        if with_graph
+        else []
+    )
     return View(" ".join([*candidate.types, str(graph.first == low)]), words, bags)
 
 
@@ -109,6 +133,16 @@ def _surface(graph: Graph) -> Iterator[tuple[str, float]]:
     for name, end in ("low", low), ("high", high):
         for at in range(max(end - 2, 0), min(end + 3, len(labels))):
             yield from ((f"{name} {at - end} {label}", 1) for label in labels[at])
+
+
+def _roles(graph: Graph) -> Iterator[tuple[str, float]]:
+    """What each end depends on, and the two arcs by which the path leaves them."""
+    for kind, head, dependent in graph.arcs:
+        if dependent in (graph.first, graph.second):
+            yield from ((f"{kind} {label}", 1) for label in (*_labels(graph, head), ""))
+    first, last = graph.path[0], graph.path[-1]
+    ends = f"{first.arc} {not first.is_down}", f"{last.arc} {last.is_down}"
+    yield f"ends {min(ends)} {max(ends)}", 2
 
 
 def _outline(graph: Graph) -> Iterator[tuple[str, float]]:

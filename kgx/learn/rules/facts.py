@@ -47,7 +47,7 @@ def facts_of(candidate: Candidate, reading: Reading, above: Mapping[str, Sequenc
             found[str(name)].append((*pair, *constants))
     low, high = sorted((graph.first, graph.second))
     for name, nodes in {
-        "on_path": [step.node for step in graph.path[:-1]],
+        "on_path": [step.node for step in graph.path[:-1] if graph.arcs],
         "between": graph.between,
         "before": range(low - _WINDOW, low),
         "after": range(high + 1, high + 1 + _WINDOW),
@@ -88,18 +88,21 @@ def _of_pair(graph: Graph) -> Iterator[tuple[Value, ...]]:
     between = [graph.nodes[node] for node in graph.between]
     inner = [graph.nodes[step.node] for step in graph.path[:-1]]
     yield from (("within" if len(between) <= n else "beyond", n) for n in _WORDS)
-    yield from (("path_within" if len(graph.path) <= n else "path_beyond", n) for n in _ARCS)
+    if graph.arcs:
+        yield from (("path_within" if len(graph.path) <= n else "path_beyond", n) for n in _ARCS)
     entities = sum(bool(node.entity) for node in between)
     yield from (("entities_within", n) for n in _ENTITIES if entities <= n)
-    arcs = dict.fromkeys(step.arc for step in graph.path)
+    arcs = dict.fromkeys(step.arc for step in graph.path if graph.arcs)
     yield from (("path_arc", arc) for arc in arcs)
     on_path = {*map(syntax.family, arcs), *("entity" if n.entity else n.general for n in inner)}
     near = {step.node for step in graph.path}
     on_path |= {"neg" for arc in graph.arcs if arc.type == "neg" and arc.head in near}
     kinds = "entity", "verb", "neg", "conj", "appos", "ccomp", "advcl", "dep", "next"
-    yield from (("path_lacks", kind) for kind in kinds if kind not in on_path)
+    yield from (("path_lacks", kind) for kind in kinds if graph.arcs and kind not in on_path)
     met = {part for node in between for part in (node.general, node.word)}
     kinds_between = "verb", "conjunction", "preposition", ",", "(", ")", ";"
+    if not graph.arcs and met.isdisjoint(syntax.NEGATIONS):
+        yield "between_lacks", "neg"
     yield from (("between_lacks", kind) for kind in kinds_between if kind not in met)
 
 

@@ -1,14 +1,13 @@
 """Examples as bit sets of their nodes, and the most specific clause of each."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgx.learn.rules.background import INPUT, OUTPUT, PAIR, Mode
-from kgx.learn.rules.facts import MOST_NODES, Facts, Value, Word
+from kgx.learn.rules.facts import MOST_NODES, WORDS, Facts, Value, Word
 from kgx.learn.rules.prolog import Goal, Var
 
 Literals = NDArray[np.int32]
@@ -17,6 +16,7 @@ Literals = NDArray[np.int32]
 The second variable of a test on one node is -1. The pair's entities are the variables 0 and 1.
 """
 NEW_FIRST, NEW_SECOND = 1, 2
+_Key = tuple[str, tuple[Value | None, ...]]
 
 
 class Predicate(NamedTuple):
@@ -35,25 +35,27 @@ class Predicate(NamedTuple):
         return Goal(self.name, tuple(terms))
 
 
-def _literals(facts: Facts, modes: Sequence[Mode]) -> dict[tuple[Predicate, int, int], int]:
-    found: dict[tuple[Predicate, int, int], int] = {}
+def _literals(facts: Facts, modes: Sequence[Mode]) -> dict[tuple[_Key, int, int], int]:
+    found: dict[tuple[_Key, int, int], int] = {}
     for recall, name, places in modes:
         tokens = [at for at, place in enumerate(places) if place in (INPUT, OUTPUT)]
         inputs = [at for at in tokens if places[at] == INPUT]
         new = sum(1 << n for n, at in enumerate(tokens) if places[at] == OUTPUT)
-        used = Counter[tuple[Value, ...]]()
+        kinds = [place[0] != "#" for place in places]
+        marks = [at for at, place in enumerate(places) if place[0] == "#" or place in PAIR]
+        used: dict[tuple[Value, ...], int] = {}
         for fact in facts.get(name, ()):
-            pairs = list(zip(places, fact, strict=True))
-            if any(isinstance(value, Word) == (place[0] == "#") for place, value in pairs):
+            if [type(value) is Word for value in fact] != kinds:
                 continue  # A user's predicate that is not as its mode says.
-            used[given := tuple(fact[at] for at in inputs)] += 1
-            if recall is None or used[given] <= recall:
-                nodes = [value.number for at in tokens if isinstance(value := fact[at], Word)] or [
-                    0
-                ]
-                marked = tuple(v if p[0] == "#" or p in PAIR else None for p, v in pairs)
-                literal = Predicate(name, marked), nodes[0], nodes[1] if nodes[1:] else -1
-                found[literal] = found.get(literal, 0) | new
+            if recall is not None:
+                given = tuple([fact[at] for at in inputs])
+                used[given] = used.get(given, 0) + 1
+                if used[given] > recall:
+                    continue
+            words: list[Any] = [fact[at] for at in tokens] or WORDS[:1]
+            marked = tuple([value if at in marks else None for at, value in enumerate(fact)])
+            literal = (name, marked), words[0].number, words[1].number if words[1:] else -1
+            found[literal] = found.get(literal, 0) | new
     return found
 
 
@@ -62,7 +64,7 @@ class Table:
     leads from. `targets[rows[p], e, n]` is the set of those that it leads to from the node n."""
 
     def __init__(self, examples: Iterator[Facts], modes: Sequence[Mode], fewest: int) -> None:
-        numbers: dict[Predicate, int] = {}
+        numbers: dict[_Key, int] = {}
         listed = []
         for facts in examples:
             found = _literals(facts, modes).items()
@@ -73,7 +75,7 @@ class Table:
         order = np.argsort(counts, kind="stable")[np.sum(counts < fewest) :]
         renumbered, known = np.full(len(counts), -1, np.int32), list(numbers)
         renumbered[order] = np.arange(len(order))
-        self.predicates = [known[number] for number in order]
+        self.predicates = [Predicate(*known[number]) for number in order]
         self.rarity = np.log(len(listed) / counts[order])
         is_binary = np.array([p.arguments.count(None) == 2 for p in self.predicates], bool)
         self.rows = (np.cumsum(is_binary) - 1).astype(np.int32)

@@ -1,12 +1,13 @@
 """A file of rules, as a person reads and edits it."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
-from kgx.errors import InputError
+from kgx.errors import InputError, unknown
 from kgx.learn.options import FORMAT, Reading
 from kgx.learn.rules import prolog
-from kgx.learn.rules.background import Background
+from kgx.learn.rules.background import SUBCLASS, Background
 from kgx.learn.rules.committee import Committee, Rule
 from kgx.learn.rules.prolog import Clause, Goal, Term, Var, clause_text
 from kgx.learn.rules.solve import variables
@@ -28,12 +29,12 @@ def _directive(name: str, *arguments: Term) -> str:
 
 
 def write(committees: Sequence[Committee]) -> str:
-    reading, background = committees[0].reading, committees[0].background
+    reading, background = committees[0].reading, _needed(committees)
     graphs = "reduced" if reading.reduction else "whole"
     lines = [_ABOUT, _directive("format", FORMAT)]
     lines.append(_directive("reading", reading.language, reading.parser, graphs))
-    lines += ["\n% Background knowledge"] * bool(background.clauses)
-    lines += map(clause_text, background.clauses)
+    lines += ["\n% Background knowledge"] * bool(background)
+    lines += map(clause_text, background)
     for committee in committees:
         lines += _committee(committee)
     return "\n".join(lines) + "\n"
@@ -95,15 +96,6 @@ def read(text: str, path: Path) -> list[Committee]:
     if not (has_format and declared):
         raise InputError(path, "not a model: it needs format(1), and a relation or a class")
     background = Background(own, path)
-    used = {goal.name for c in own for goal in c.body}
-    used |= {
-        g.name for *_, theories in declared.values() for t in theories for c in t for g in c.body
-    }
-    for clause in own:  # A rule under a mistyped name would be silently lost.
-        if clause.head and clause.weight != 1 and clause.head.name not in used:
-            raise InputError(
-                path, f'no relation or class "{clause.head.name}" is declared above', clause.line
-            )
     committees = []
     for target, cut, theories in declared.values():
         if target.arity == 2 and not target.signatures:
@@ -114,7 +106,22 @@ def read(text: str, path: Path) -> list[Committee]:
             [_rule(c, target, background, path) for c in theory] for theory in theories
         )
         committees.append(Committee(target, others, cut, background, reading, shared))
+    names, used = [c.target.name for c in committees], _needed(committees)
+    for clause in own:  # A rule under a mistyped name would be silently lost.
+        if clause not in used and clause.head and get_close_matches(clause.head.name, names):
+            raise InputError(path, unknown("relation", clause.head.name, names), clause.line)
     return committees
+
+
+def _needed(committees: Sequence[Committee]) -> list[Clause]:
+    """The background knowledge that the rules rest on."""
+    rules = (rule for c in committees for theory in (c.shared, *c.theories) for rule in theory)
+    names, needed = {SUBCLASS, *(goal.name for r in rules for goal in r.clause.body)}, []
+    for clause in reversed(committees[0].background.clauses):
+        if clause.head and clause.head.name in names:
+            names.update(goal.name for goal in clause.body)
+            needed.append(clause)
+    return needed[::-1]
 
 
 def _rule(clause: Clause, target: Target, background: Background, path: Path) -> Rule:
