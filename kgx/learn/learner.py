@@ -8,7 +8,7 @@ import numpy as np
 
 from kgx.errors import InputError, UsageError, unknown
 from kgx.learn import parsing, syntax
-from kgx.learn.blend import blended, sharpened
+from kgx.learn.blend import blended
 from kgx.learn.corpus import read_corpus
 from kgx.learn.decision import Indexes
 from kgx.learn.folds import assign
@@ -80,8 +80,9 @@ class Learner:
         if self._options.method == "kernel":
             return machine
         committee, votes = self._inducer(target.name).fit(target, part)
-        _, candidates, truths = zip(*(self._examples[target.name][at] for at in part), strict=True)
-        return blended(machine, committee, odds, sharpened(candidates, votes), np.array(truths))
+        return blended(
+            machine, committee, [self._examples[target.name][n] for n in part], odds, votes
+        )
 
     def train(self, progress: Progress = lambda done, total: None) -> Model:
         parts = []

@@ -29,7 +29,8 @@ class Machine(msgspec.Struct, dict=True):
     contrasts: list[float]
     views: list[View]
     threshold: float = 0.5
-    rules_weight: float = 0
+    vote_weights: tuple[float, float] = 0, 0
+    """For a `Blend`."""
 
     def __post_init__(self) -> None:
         if not self.views or {len(self.weights), len(self.contrasts)} != {len(self.views)}:
@@ -41,7 +42,7 @@ class Machine(msgspec.Struct, dict=True):
     def _space(self) -> Space:
         return Space(self.views)
 
-    def calibrated(self, decision: Decision, rules_weight: float = 0) -> "Machine":
+    def calibrated(self, decision: Decision, vote_weights: Sequence[float] = (0, 0)) -> "Machine":
         slope, intercept, cut = decision
         return msgspec.structs.replace(
             self,
@@ -49,7 +50,7 @@ class Machine(msgspec.Struct, dict=True):
             weights=[round(slope * weight, 6) for weight in self.weights],
             contrasts=[round(slope * weight, 6) for weight in self.contrasts],
             threshold=float(sigmoid(np.array(slope * cut + intercept))),
-            rules_weight=slope * rules_weight,
+            vote_weights=tuple(slope * weight for weight in vote_weights),
         )
 
     def log_odds(self, candidates: Sequence[Candidate]) -> Floats:
