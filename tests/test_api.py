@@ -36,7 +36,9 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     names = {}
-    for block in blocks("api.md", "python") + blocks("charts.md", "python"):
+    for block in (
+        blocks("api.md", "python") + blocks("charts.md", "python") + blocks("learning.md", "python")
+    ):
         exec(block, names)
     assert "rouille jaune" in capsys.readouterr().out
 

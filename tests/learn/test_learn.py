@@ -153,6 +153,17 @@ def test_a_model_that_does_not_fit_its_profile(example, rules, message):
         kgx.Profile.load(example)
 
 
+def test_the_manuals_rules_and_background_are_valid(tmp_path, sentences, english):
+    rules, background = re.findall(r"```prolog\n(.*?)```", MANUAL, re.DOTALL)
+    (tmp_path / "r.pl").write_text(rules)
+    assert kgx.score_model(kgx.load_model(tmp_path / "r.pl"), sentences).rows[0][4] > 5
+    (tmp_path / "b.pl").write_text(f"{background}:- modeb(0, lemma(+token, #lemma)).")
+    kgx.learner(sentences, method="rules", background=tmp_path / "b.pl").train().save(
+        tmp_path / "r.pl"
+    )
+    assert "lemma(" not in (tmp_path / "r.pl").read_text()
+
+
 def test_an_untyped_model_with_no_direction_fills_the_roles_by_their_types(example):
     rules = ":- format(1). :- relation(meets, undirected, 0.5). :- joins(meets, entity, entity).\n"
     (example / "rules.pl").write_text(f"{rules}meets(A, B) :- within(A, B, 7).")
