@@ -64,7 +64,7 @@ class Graph:
         places = {key: place for place, key in enumerate(sorted(units))}
         self.nodes = []
         for key in places:
-            text, unit = sentence.text[key[0] : key[1]].replace("\xad", ""), units[key]
+            text, unit = sentence.words(*key[:2]), units[key]
             if isinstance(unit, Entity):
                 name = f"<{unit.type}>"
                 self.nodes.append(Node(name, name, name, "", shape_of(text), unit.type))

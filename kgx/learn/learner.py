@@ -118,9 +118,9 @@ class Learner:
 
 def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
     """With `again`, the corpus's own parses give way to those of the model's parser."""
-    sentences = read_corpus(corpus)
-    names = {link.type for sentence in sentences for link in sentence.links}
     targets = [part.target for part in model.parts]
+    sentences = read_corpus(corpus, (t for target in targets for s in target.signatures for t in s))
+    names = {link.type for sentence in sentences for link in sentence.links}
     if targets[0].arity == 2 and {key(t.name) for t in targets}.isdisjoint(map(key, names)):
         known = ", ".join(target.name for target in targets)
         raise InputError(

@@ -1,6 +1,7 @@
 """What a domain ontology tells learning: superclasses, and the domains and ranges of relations."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ from kgx.read.text import read_bytes
 
 def key(name: str) -> str:
     """`Work_For`, `work-for` and `workFor` are one name."""
-    return re.sub(r"[\W_]", "", name.lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,10 @@ def read_ontology(path: Path) -> Ontology:
     import rdflib
     from rdflib import OWL, RDFS
 
-    data, syntax = read_bytes(path), rdflib.util.guess_format(path.name.lower()) or "turtle"
+    data, syntax = (
+        read_bytes(path),
+        rdflib.util.guess_format(path.unicodedata.normalize("NFKC", name).lower()) or "turtle",
+    )
     try:
         graph = rdflib.Graph().parse(data=data, format="xml" if syntax == "xml" else "turtle")
     except Exception as error:  # Each of rdflib's parsers has errors of its own.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 NO_PARSER = "none"
-_WORD = re.compile(r"[\w\xad]+|\S")
+_WORD = re.compile(r"[\w\xad\u0300-\u036f]+|\S")
 
 
 def default_parser(language: str) -> str:
@@ -69,7 +69,7 @@ def _cut(sentence: Sentence, nlp: "Language") -> "Doc":
         for word in nlp.make_doc(text[start:end])
         if word.text.strip("\xad").strip()
     ]
-    words = [text[start:end].replace("\xad", "") for start, end, *_ in sentence.tokens]
+    words = [sentence.words(token.start, token.end) for token in sentence.tokens]
     spaces = [text[token.end : token.end + 1].isspace() for token in sentence.tokens]
     return Doc(nlp.vocab, words, spaces, sent_starts=[not at for at in range(len(words))])
 

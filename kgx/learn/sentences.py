@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 UNTYPED = "entity"
 """The type of entities in a corpus that has none."""
@@ -51,6 +52,10 @@ class Sentence:
     """Whether its links list every pair that is labelled, the false ones too."""
     tokens: list[Token] = field(default_factory=list)
     arcs: list[Arc] = field(default_factory=list)
+
+    def words(self, start: int, end: int) -> str:
+        """With their accents composed, and whole where a line's end broke them."""
+        return normalize("NFC", self.text[start:end].replace("\xad", ""))
 
 
 class Candidate(NamedTuple):

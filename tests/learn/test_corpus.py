@@ -72,6 +72,12 @@ def test_the_three_forms(tmp_path):
     )
 
 
+def test_a_type_is_one_however_it_is_typed(tmp_path):
+    sentences = read(tmp_path, JSONL + JSONL.replace('"p"', '" P"').replace('"in"', '"In."'))
+    (target,) = find_targets(sentences, Ontology(), False)
+    assert (target.name, target.signatures) == ("in", (("p", "l"),))
+
+
 def test_neither_the_types_nor_the_order_of_a_ppi_pair_give_its_label_away(tmp_path):
     sentences = read(tmp_path, XML)
     (target,) = find_targets(sentences, Ontology(), False)

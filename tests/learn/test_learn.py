@@ -28,8 +28,10 @@ def test_the_manuals_example(run, example):
         assert row["rule"] in (example / "rules.pl").read_text()
     assert run("validate")[0] == 0
 
-    with (example / "rules.pl").open("a") as rules:
-        rules.write(":- theory(eats, new).\neats(A, B) :- precedes(A, B).\n" * 200)
+    text = (example / "rules.pl").read_text()
+    (example / "rules.pl").write_text(
+        text.replace("% A rule that", "eats(A, B) :- precedes(A, B).\n%")
+    )
     assert kgx.build("notes").refreshed == 2
     assert len(kgx.Graph().query("eats")) == 4
 

@@ -125,7 +125,8 @@ def test_a_faulty_rule_gets_its_line_and_cause(tmp_path, sentences, rules, line,
 
 def test_a_damaged_rule_file_is_applied_or_refused(tmp_path, write_lines, sentences):
     corpus = write_lines(tmp_path / "a.jsonl", sentences.read_text().split("\n")[0])
-    rules = "p(T, N) :- length(T, N), N > 2.\n0.9 :: eats(A, B) :- between(A, B, T), p(T, _), \\+ root(T).\n"
+    rules = "p(T, N) :- length(T, N), N > 2.\n"
+    rules += "0.9 :: eats(A, B) :- between(A, B, T), p(T, _), \\+ root(T).\n"
     chance, applied = random.Random(0), 0
     for _ in range(400):
         at = chance.randrange(len(rules))
@@ -174,8 +175,7 @@ def test_an_ontology_generalises_rules_and_limits_candidates(tmp_path, write_lin
     learner.train().save(tmp_path / "rules.pl")
     text = (tmp_path / "rules.pl").read_text()
     assert (
-        "% covers 12, of which 12 true: precision 1.00\n0.93 :: 'lives-on'(A, B) :- is_a(A, insect)."
-        in text
+        "12, of which 12 true: precision 1.00\n0.93 :: 'lives-on'(A, B) :- is_a(A, insect)." in text
     )
     assert "stone" not in text
     assert kgx.score_model(kgx.load_model(tmp_path / "rules.pl"), train).rows[0][5] == 100

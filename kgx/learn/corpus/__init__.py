@@ -9,7 +9,8 @@ from pathlib import Path
 
 from kgx.errors import InputError
 from kgx.learn.corpus import conll, jsonl, ppi
-from kgx.learn.sentences import Sentence
+from kgx.learn.ontology import key
+from kgx.learn.sentences import Link, Sentence
 from kgx.read import limits
 from kgx.read.text import EMPTY, decode, read_bytes
 
@@ -19,8 +20,9 @@ _READERS = {"<": ppi.read, "{": jsonl.read}
 """By a file's first character."""
 
 
-def read_corpus(paths: Iterable[Path]) -> list[Sentence]:
-    """A file may be gzipped."""
+def read_corpus(paths: Iterable[Path], known: Iterable[str] = ()) -> list[Sentence]:
+    """A file may be gzipped. A type is spelt as it is `known`, or else as it is first met."""
+    types, relations = {key(name): name for name in known}, dict[str, str]()
     sentences: dict[str, Sentence] = {}
     for path in paths:
         text = decode(_unpacked(path), path)
@@ -30,10 +32,25 @@ def read_corpus(paths: Iterable[Path]) -> list[Sentence]:
         for line, sentence in _READERS.get(start, conll.read)(text, path):
             if fault := _fault(sentence) or (sentence.id in sentences and _twice(sentence.id)):
                 raise InputError(path, str(fault), line)
+            respelt = {e: e._replace(type=_spelt(e.type, types)) for e in sentence.entities}
+            sentence.entities = list(respelt.values())
+            sentence.links = [
+                Link(
+                    _spelt(link.type, relations),
+                    respelt[link.first],
+                    respelt[link.second],
+                    *link[3:],
+                )
+                for link in sentence.links
+            ]
             sentences[sentence.id] = sentence
         if len(sentences) == before:
             raise InputError(path, "no sentence; docs/learning.md describes the formats")
     return list(sentences.values())
+
+
+def _spelt(name: str, known: dict[str, str]) -> str:
+    return known.setdefault(key(name), name.strip())
 
 
 def _unpacked(path: Path) -> bytes:

@@ -7,7 +7,9 @@ from pathlib import Path
 from kgx.errors import InputError
 from kgx.learn.sentences import Entity, Link, Sentence
 
-_ROW = re.compile(r"(\d{1,6})\s+(\S+)\s+(O|[BI]-\S+)\s+\[([^][]*)\]\s+\[([\d\s,]{1,999})\]")
+_ROW = re.compile(
+    r"(\d{1,6})\s+(\S+(?: \S+){0,9}?)\s+(O|[BI]-\S+)\s+\[([^][]*)\]\s+\[([\d\s,]{1,999})\]"
+)
 _SHAPE = "expected an index, a token, a tag, relations and heads, as in: 2 Lee B-Peop ['N'] [2]"
 _NO_RELATION = "N"
 

@@ -1,4 +1,4 @@
-"""A candidate against its rivals: the other pairs of its sentence that share one of its entities."""
+"""A candidate against its rivals: the pairs of its sentence that share one entity with it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
