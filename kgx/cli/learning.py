@@ -126,5 +126,7 @@ def _check(options: Namespace, has_settings: bool) -> None:
     for at, file in enumerate(written):
         if file.resolve() in (other.resolve() for other in (*read, *written[:at])):
             raise kgx.UsageError(f"{file} is named twice, and would be overwritten; name another")
+        if file.is_dir():
+            raise kgx.UsageError(f"{file} is a folder; name a file")
         if not exists(file.absolute().parent):
             raise kgx.UsageError(f"{file}: its folder does not exist; create it")

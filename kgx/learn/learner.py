@@ -1,6 +1,7 @@
 """Learn from a corpus, and score what was learned."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from kgx.errors import InputError, UsageError, unknown
 from kgx.learn import parsing, syntax
 from kgx.learn.blend import blended
 from kgx.learn.corpus import read_corpus
-from kgx.learn.decision import Indexes
 from kgx.learn.folds import assign
 from kgx.learn.kernel.training import Trainer
 from kgx.learn.model import Model, Part, verdicts
@@ -18,6 +18,7 @@ from kgx.learn.ontology import Ontology, key, read_ontology
 from kgx.learn.options import METHODS, Options, Reading
 from kgx.learn.rules import prolog
 from kgx.learn.rules.background import SUBCLASS, Background
+from kgx.learn.rules.committee import Committee
 from kgx.learn.rules.induction import Inducer
 from kgx.learn.scores import Prediction, Scores
 from kgx.learn.sentences import Sentence
@@ -52,10 +53,9 @@ class Learner:
             source = "not parsed" + f" (for more: python -m spacy download {usual})" * bool(usual)
         count = sum(map(len, self._examples.values()))
         self.summary = f"{len(sentences):,} sentences, {source}; {count:,} candidates"
-        self._inducer, self._trainer = (
-            lru_cache(1)(self._new_inducer),
-            lru_cache(1)(self._new_trainer),
-        )
+        self._allowed = lru_cache(1)(self._allowed_by)
+        self._inducer = lru_cache(1)(self._new_inducer)
+        self._trainer = lru_cache(1)(self._new_trainer)
 
     def _read_background(self) -> Background:
         types = sorted({key(e.type) for sentence in self._sentences for e in sentence.entities})
@@ -67,29 +67,36 @@ class Learner:
         own = prolog.read(read_text(path), path) if self._options.background else []
         return Background([*clauses, *own], path)
 
-    def _new_inducer(self, name: str) -> Inducer:
-        return Inducer(self._examples[name], self._background, self.reading, self._options)
+    def _allowed_by(self, target: Target) -> list[Example]:
+        """By the types of a target, which in a fold are those of the training documents alone."""
+        return [e for e in self._examples[target.name] if target.allows(e.candidate)]
 
-    def _new_trainer(self, name: str) -> Trainer:
-        return Trainer(self._examples[name], self.reading, self._options)
+    def _new_inducer(self, target: Target) -> Inducer:
+        return Inducer(self._allowed(target), self._background, self.reading, self._options)
 
-    def _fit(self, target: Target, part: Indexes) -> Part:
+    def _new_trainer(self, target: Target) -> Trainer:
+        return Trainer(self._allowed(target), self.reading, self._options)
+
+    def _fit(self, target: Target, documents: Collection[str]) -> Part:
+        found = self._allowed(target)
+        part = np.flatnonzero([e.candidate.sentence.document in documents for e in found])
+        if not len(part):
+            raise UsageError(f'too few documents to learn "{target.name}"; label more')
         if self._options.method == "rules":
-            return self._inducer(target.name).fit(target, part)[0]
-        machine, odds = self._trainer(target.name).fit(target, part)
+            return self._inducer(target).fit(target, part)[0]
+        machine, odds = self._trainer(target).fit(target, part)
         if self._options.method == "kernel":
             return machine
-        committee, votes = self._inducer(target.name).fit(target, part)
-        return blended(
-            machine, committee, [self._examples[target.name][n] for n in part], odds, votes
-        )
+        committee, votes = self._inducer(target).fit(target, part)
+        return blended(machine, committee, [found[at] for at in part], odds, votes)
 
     def train(self, progress: Progress = lambda done, total: None) -> Model:
-        parts = []
+        parts, documents = [], {sentence.document for sentence in self._sentences}
         for target in self._targets:
-            whole = np.arange(len(self._examples[target.name]))
-            parts.append(self._fit(target, whole))
+            parts.append(self._fit(target, documents))
             progress(len(parts), len(self._targets))
+        if all(isinstance(part, Committee) and not any(part.theories) for part in parts):
+            raise UsageError("no rule was found; label more sentences, or lower --minpos")
         return Model(parts)
 
     def cross_validate(
@@ -108,7 +115,7 @@ class Learner:
                 held = [found[at] for at in np.flatnonzero(own == fold)]
                 target = next((target for target in targets if target.name == name), None)
                 if target and held and len(held) < len(found):
-                    part = self._fit(target, np.flatnonzero(own != fold))
+                    part = self._fit(target, {sentence.document for sentence in rest})
                     predictions += _predictions(part, held, fold)
                 else:
                     predictions += [Prediction(e.id, fold, False, 0, name, e.true) for e in held]
@@ -126,6 +133,12 @@ def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
         raise InputError(
             ", ".join(map(str, corpus)), f"it labels none of the model's relations: {known}"
         )
+    joined = {kind for target in targets for pair in target.signatures for kind in pair}
+    entities = [entity for sentence in sentences for entity in sentence.entities]
+    if not any(t.allows(e.candidate) for t in targets for e in examples(t, sentences)):
+        own, kinds = (", ".join(sorted(s)) for s in (joined, {e.type for e in entities}))
+        cause = f"the model joins the types {own}, and these are {kinds}; rename them"
+        raise InputError(", ".join(map(str, corpus)), cause)
     _prepare(sentences, model.reading.parser, again)
     found = (_predictions(part, examples(part.target, sentences), 0) for part in model.parts)
     return Scores([prediction for some in found for prediction in some])
@@ -145,6 +158,8 @@ def _predictions(part: Part, found: Sequence[Example], fold: int) -> list[Predic
 def _check(options: Options) -> None:
     if options.method not in METHODS:
         raise UsageError(unknown("method", options.method, METHODS))
+    if not re.fullmatch(r"[a-z]{2,3}(-\w+)?", options.language):
+        raise UsageError(f'--language "{options.language}" is not a code, such as en or fr')
     for name in "minprec", "noise":
         if not 0 <= getattr(options, name) <= 1:
             raise UsageError(f"--{name} takes a share from 0 to 1")

@@ -37,7 +37,7 @@ def read_ontology(path: Path) -> Ontology:
 
     data, syntax = (
         read_bytes(path),
-        rdflib.util.guess_format(path.unicodedata.normalize("NFKC", name).lower()) or "turtle",
+        rdflib.util.guess_format(path.name.lower()) or "turtle",
     )
     try:
         graph = rdflib.Graph().parse(data=data, format="xml" if syntax == "xml" else "turtle")

@@ -22,7 +22,10 @@ class Learned:
             raise InputError(path, f'{cause}; name one with "label" in relations.{name}')
         self.part, topics = found[0], settings.structure.topics
         self._roles = [topics if kind == ANY_TOPIC else (kind,) for kind in relation.roles.values()]
-        self.types = self._translated(settings, path)
+        codes = [c.partition("-")[0] for c in (self.part.reading.language, settings.language.code)]
+        if len(set(codes)) > 1:
+            raise InputError(path, f"it reads {codes[0]}; learn one with --language {codes[1]}")
+        self.types = self._translated(settings, list(relation.roles), path)
         """The model's name for each type of the profile that it knows."""
         if (parser := self.part.reading.parser) != parsing.NO_PARSER:
             try:
@@ -30,15 +33,14 @@ class Learned:
             except KgxError as error:
                 raise InputError(path, str(error)) from None
 
-    def _translated(self, settings: Settings, path: Path) -> dict[str, str]:
-        """By name, or else by role if the model joins only one pair of types."""
+    def _translated(self, settings: Settings, names: list[str], path: Path) -> dict[str, str]:
+        """By name. If the model joins only one pair of types, else by a role's name or place."""
         signatures, own = self.part.target.signatures, {t for role in self._roles for t in role}
         known = {key(kind): kind for signature in signatures for kind in signature}
         types = {name: known[key(name)] for name in settings.types if key(name) in known}
         if len(signatures) == 1:
-            types = {
-                t: kind for role, kind in zip(self._roles, signatures[0], strict=True) for t in role
-            } | types
+            for name, role, kind in zip(names, self._roles, signatures[0], strict=True):
+                types = dict.fromkeys(role, known.get(key(name), kind)) | types
         pairs = [(types.get(a), types.get(b)) for a in self._roles[0] for b in self._roles[1]]
         pairs += [] if self.part.target.directed else [pair[::-1] for pair in pairs]
         is_mixed = len(own) == 1 and len(known) > 1

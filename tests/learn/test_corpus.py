@@ -98,6 +98,7 @@ def test_files_as_windows_saves_them(tmp_path, text, encoding):
     [
         (XML, '"10-12" type', '"10" type', 4, 'write it as "10-14"'),
         (XML, '"18-20" type', '"18-99" type', 2, '"e2" covers no word'),
+        (XML, '"0-2" type', '"4-6" text="Abc" type', 3, 'charOffset gives "bin"'),
         (XML, 'e2="e0"', 'e2="e9"', 6, 'names "e9"'),
         (XML, '"False"', '"maybe"', 8, 'write "True" or "False"'),
         (XML, 't2="t5"', "", 11, 'has no "t2"'),

@@ -72,7 +72,11 @@ def test_no_label_of_a_fold_reaches_its_predictions(tmp_path, sentences, write_l
     before = predictions()
     for record in random.Random(0).sample(records[::2], 15):
         record["relations"] = []
-    assert predictions() == before
+    first = records[0]["entities"]  # A pair of types that only this fold has.
+    records[0]["relations"] = [
+        {"type": "eats", "first": first[1]["text"], "second": first[0]["text"]}
+    ]
+    assert set(before) <= set(predictions())
 
 
 def test_cross_validation_writes_the_predictions_that_it_scores(run, sentences, tmp_path):
@@ -119,6 +123,8 @@ def test_direction_is_learned(tmp_path, write_lines):
         ("-o no/m", "folder does not exist"),
         ("--folds 99 --parser none", "at most the 54 documents"),
         ("-o m --method kernel --minpos 2", "--minpos is for"),
+        ("-o m --language french", "is not a code"),
+        ("-o m --method rules --parser none --minpos 100", "no rule was found"),
         ("-o m --minprec 70", "a share from 0 to 1"),
         ("-o m --parser os", "python -m spacy download os"),
         ("--model profile.toml", "profile.toml:1:"),
@@ -140,6 +146,10 @@ def test_a_wrong_call(run, example, arguments, message):
         (
             ":- relation(eats, directed, 0.5). :- joins(eats, pest, enemy).",
             "it joins pest with enemy",
+        ),
+        (
+            ":- reading(fr, none, whole). :- relation(a, directed, 1). :- joins(a, b, c).",
+            "reads fr",
         ),
         (":- class(pest, 0.5).", 'name one with "label"'),
         (
@@ -176,6 +186,18 @@ def test_an_untyped_model_with_no_direction_fills_the_roles_by_their_types(examp
     found = kgx.extract_text(text, profile=example).relations
     pairs = {(r.roles["enemy"][0].label, r.roles["pest"][0].label) for r in found}
     assert pairs == {("earwig", "slug"), ("earwig", "aphid"), ("spider", "thrips")}
+
+
+def test_types_that_the_model_lacks_are_never_guessed_wrong(example):
+    header = ":- format(1). :- relation(eats, directed, 0.5). :- joins(eats, {})."
+    (example / "rules.pl").write_text(header.format("hunter, prey"))
+    with pytest.raises(kgx.InputError, match="the model joins the types hunter, prey"):
+        kgx.score_model(kgx.load_model(example / "rules.pl"), example / "sentences.jsonl")
+    text = (example / "profile.toml").read_text()
+    roles = text.replace('enemy = "enemy", pest = "pest"', 'prey = "pest", hunter = "enemy"')
+    (example / "profile.toml").write_text(roles)
+    with pytest.raises(kgx.ProfileError, match="in that order"):
+        kgx.Profile.load(example)
 
 
 def test_a_missing_extra_names_its_command(run, example, monkeypatch):

@@ -113,6 +113,8 @@ def test_a_person_can_write_rules(tmp_path, sentences):
         ("2 :: eats(A, B).", 4, "a confidence from 0 to 1"),
         ("p(T) :- stem(T, x).\np(T) :- p(T).", 5, "used above"),
         ("eat(A, B) :- precedes(A, B).", 4, 'did you mean "eats"'),
+        ("eats(A, B) :- within(A, B, 3).", 4, "takes one of 0, 2, 4"),
+        ("eats(A, B) :- is_a(A, 'Enemy').", 4, "write the class as enemy"),
         (":- shell(ls).", 4, "expected one of"),
         (":- format(2).", None, "upgrade kgx"),
     ],

@@ -30,6 +30,8 @@ def read_corpus(paths: Iterable[Path], known: Iterable[str] = ()) -> list[Senten
             raise InputError(path, EMPTY)
         before = len(sentences)
         for line, sentence in _READERS.get(start, conll.read)(text, path):
+            if sentence.id in sentences and sentence.id == f"{path.name}:{line}":
+                sentence.id = f"{path}:{line}"  # It has no id of its own, and the file a namesake.
             if fault := _fault(sentence) or (sentence.id in sentences and _twice(sentence.id)):
                 raise InputError(path, str(fault), line)
             respelt = {e: e._replace(type=_spelt(e.type, types)) for e in sentence.entities}

@@ -55,6 +55,15 @@ class _Reader:
         ]
         names = self._get(element, "id"), self._get(document, "id"), self._get(element, "text")
         sentence = Sentence(*names, entities, is_listed=element.find("pair") is not None)
+        for given, (start, end, *_) in zip(element.iterfind("entity"), entities, strict=True):
+            named, found = (
+                "".join(t.lower().split())
+                for t in (given.get("text", ""), sentence.text[start:end])
+            )
+            if named not in found and found not in named:
+                raise self._fault(
+                    given, f'is "{named}", but its charOffset gives "{found}"; check it'
+                )
         places = {entity.id: place for place, entity in enumerate(entities)}
         for pair in element.iterfind("pair" if sentence.is_listed else RELATION):
             label = self._get(pair, RELATION).lower() if sentence.is_listed else "true"

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgx.errors import InputError, unknown
+from kgx.learn.ontology import key
 from kgx.learn.options import Reading
 from kgx.learn.rules import prolog
-from kgx.learn.rules.facts import UNDECLARED, Facts, facts_of
+from kgx.learn.rules.facts import BOUNDS, UNDECLARED, Facts, facts_of
 from kgx.learn.rules.prolog import COMPARISONS, Clause, Goal
 from kgx.learn.rules.solve import ANY, Index, Query, variables
 from kgx.learn.sentences import Candidate
@@ -39,6 +40,17 @@ def _mode(directive: Clause, path: Path) -> Mode:
             if is_of_pair or (not others and INPUT in tokens and len(tokens) <= 2):
                 return Mode(recall if isinstance(recall, int) else None, name, places)
     raise InputError(path, _MODE_SHAPE, directive.line)
+
+
+def _check_constant(goal: Goal, path: Path, line: int) -> None:
+    """A goal that could never hold is a mistake."""
+    if not goal.arguments or isinstance(last := goal.arguments[-1], prolog.Var):
+        return
+    if goal.name in BOUNDS and last not in BOUNDS[goal.name]:
+        numbers = ", ".join(map(str, BOUNDS[goal.name]))
+        raise InputError(path, f'"{goal.name}" takes one of {numbers}', line)
+    if goal.name == "is_a" and last != (name := key(str(last))):
+        raise InputError(path, f"write the class as {prolog.written(name)}", line)
 
 
 @cache
@@ -87,6 +99,7 @@ class Background:
             needs_all = goal is head or goal.name in COMPARISONS
             if not needs_all:
                 self._check_goal(goal, path, clause.line)
+                _check_constant(goal, path, clause.line)
             free = (variables(goal) - bound) | ({ANY} & set(goal.arguments) if needs_all else set())
             if free and (needs_all or goal.negated):
                 cause = f'{min(free).name} has no value in "{prolog.written(goal)}"'

@@ -27,6 +27,13 @@ Value = Word | str | int | float
 Fact = tuple[Value, ...]
 Facts = dict[str, list[Fact]]
 WORDS = [Word(number) for number in range(MOST_NODES)]
+BOUNDS: dict[str, tuple[int, ...]] = {
+    "within": _WORDS,
+    "beyond": _WORDS,
+    "entities_within": _ENTITIES,
+}
+BOUNDS |= {"path_within": _ARCS, "path_beyond": _ARCS}
+"""The only numbers for which these predicates hold."""
 UNDECLARED = {"length": 2, "position": 2}
 """Numbers for users' own predicates, with their arity."""
 

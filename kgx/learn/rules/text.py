@@ -98,6 +98,8 @@ def read(text: str, path: Path) -> list[Committee]:
     background = Background(own, path)
     committees = []
     for target, cut, theories in declared.values():
+        if not 0 <= cut <= 1:
+            raise InputError(path, f'the threshold of "{target.name}" must be from 0 to 1')
         if target.arity == 2 and not target.signatures:
             raise InputError(
                 path, f"say which types it joins: {_directive('joins', target.name, 'a', 'b')}"
