@@ -195,3 +195,4 @@ def test_a_document_and_a_dictionary_never_run_as_script(
         page.locator(".chips a").first.click()
         expect(page.locator(".facts")).to_contain_text("aphid")
         assert page.locator("main img, main script").count() == 0
+        page.close()  # Before its server stops, as it may still be loading an icon.
