@@ -10,7 +10,6 @@ from pyoxigraph import Quad, RdfFormat, parse
 from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
-from kgx.learn.needs import check_installed
 from kgx.model import Document, Extraction
 from kgx.output.formats import choose_format
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
@@ -26,9 +25,7 @@ if TYPE_CHECKING:
 
     from kgx.explore.charts.chart import Chart
     from kgx.explore.compare import Comparison
-    from kgx.learn.learner import Learner
-    from kgx.learn.model import Model
-    from kgx.learn.scores import Scores
+    from kgx.learn.methods import AnyLearner, AnyModel, AnyScores
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
@@ -181,27 +178,25 @@ def compare(
     return compare(Explorer(graph, profile), over, top, filters)
 
 
-def learner(corpus: Inputs, **options: Any) -> "Learner":
-    """Read labelled sentences, to `train` a model or to `cross_validate`."""
-    check_installed()
-    from kgx.learn.learner import Learner
-    from kgx.learn.options import Options
+def learner(corpus: Inputs, **options: Any) -> "AnyLearner":
+    """Read labelled sentences or texts, to `train` a model or to `cross_validate`."""
+    from kgx.learn import methods
 
-    return Learner(list(map(Path, _listed(corpus))), Options(**options))
+    return methods.learner(list(map(Path, _listed(corpus))), options)
 
 
-def load_model(path: str | Path) -> "Model":
-    check_installed()
-    from kgx.learn.model import Model
+def load_model(path: str | Path) -> "AnyModel":
+    """A model of relations, of relevance or of names, as its file says."""
+    from kgx.learn import methods
 
-    return Model.load(Path(path))
+    return methods.load(Path(path))
 
 
-def score_model(model: "Model", corpus: Inputs, *, reparse: bool = False) -> "Scores":
+def score_model(model: "AnyModel", corpus: Inputs, *, reparse: bool = False) -> "AnyScores":
     """With `reparse`, the corpus's own parses give way to those of the model's parser."""
-    from kgx.learn.learner import score
+    from kgx.learn import methods
 
-    return score(model, list(map(Path, _listed(corpus))), reparse)
+    return methods.score(model, list(map(Path, _listed(corpus))), reparse)
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":

@@ -1,4 +1,4 @@
-"""The command that learns relations from labelled sentences."""
+"""The command that learns relations, relevance or names from labelled text."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -15,18 +15,21 @@ def declare(commands: Commands) -> None:
     sub = command(
         commands,
         "learn",
-        "learn relations from labelled sentences, and score them",
+        "learn relations, relevance or names from labelled text, and score them",
         "sentences.jsonl --method rules -o rules.pl",
         "LLL.xml --folds 10 --predictions lll.csv",
         "train.txt --test dev.txt",
         "dev.txt --model rules.pl",
+        "articles.jsonl --method relevance --folds 10 -o relevance.json",
+        "train.jsonl --method names --test dev.jsonl -o names.json",
         graph=False,
         profile=False,
     )
     about = "JSON Lines, unified PPI XML or the CoNLL04 form, gzipped or not"
     sub.add_argument("corpus", metavar="CORPUS", nargs="*", type=path, help=about)
-    about = "default: combined, which is the most accurate"
-    sub.add_argument("--method", choices=("combined", "kernel", "rules"), help=about)
+    about = "the first three learn relations (default: combined, the most accurate of them)"
+    methods = "combined", "kernel", "rules", "names", "relevance"
+    sub.add_argument("--method", choices=methods, help=about)
     output(sub, "the model's file")
     scoring = sub.add_mutually_exclusive_group()
     about = "cross-validate by document, in N folds or in those that a file lists"
@@ -35,7 +38,7 @@ def declare(commands: Commands) -> None:
     scoring.add_argument("--test", metavar="CORPUS", type=path, action="append", help=about)
     about = "learn nothing: score this model on CORPUS, or export it"
     scoring.add_argument("--model", metavar="FILE", type=path, help=about)
-    about = "write each scored candidate, as CSV"
+    about = "write each scored candidate, text or name, as CSV"
     sub.add_argument("--predictions", metavar="FILE", type=path, help=about)
     sub.add_argument(
         "--swrl", metavar="FILE", type=path, help="write the rules as SWRL: .owl or .ttl"
@@ -48,6 +51,7 @@ def declare(commands: Commands) -> None:
     sub.add_argument("--ontology", metavar="FILE", type=path, help=about)
     sub.add_argument("--no-reduction", action="store_true", help="keep whole sentence graphs")
     jobs(sub)
+    sub.set_defaults(cores=sub.get_default("jobs"), jobs=None)  # To know whether it was given.
     rules = sub.add_argument_group("rules")
     about = "your own predicates and modes, in Prolog"
     rules.add_argument("--background", metavar="FILE", type=path, help=about)
@@ -69,6 +73,7 @@ def declare(commands: Commands) -> None:
 
 
 def _learn(options: Namespace) -> int:
+    from kgx.learn.options import PLAIN_METHODS
     from kgx.output import tables
 
     settings = {n: v for n in _SETTINGS.split() if (v := getattr(options, n)) is not None}
@@ -78,29 +83,37 @@ def _learn(options: Namespace) -> int:
     model = scores = None
     if options.model:
         model = kgx.load_model(options.model)
+        if options.swrl and not hasattr(model, "export_swrl"):
+            raise kgx.UsageError(f"--swrl takes a model that has rules; {options.model} has none")
         scores = kgx.score_model(model, options.corpus) if options.corpus else None
     else:
-        learner = kgx.learner(options.corpus, jobs=options.jobs, **settings)
+        if options.jobs or options.method not in PLAIN_METHODS:
+            settings["jobs"] = options.jobs or options.cores
+        learner = kgx.learner(options.corpus, **settings)
         say(learner.summary)
         if options.folds:
             with progress_bar("folds") as progress:
                 folds = int(options.folds) if options.folds.isdecimal() else options.folds
                 scores = learner.cross_validate(folds, progress)
         if options.output or options.swrl or options.test:
-            with progress_bar("relations") as progress:
+            with progress_bar(
+                "steps" if options.method in PLAIN_METHODS else "relations"
+            ) as progress:
                 model = learner.train(progress)
         if model and options.output:
             model.save(options.output)
-            say(f"{options.output}: a model of {counted(len(model.parts), 'target')}")
+            about = (
+                counted(len(model.parts), "target") if hasattr(model, "parts") else options.method
+            )
+            say(f"{options.output}: a model of {about}")
         if model and options.test:
             scores = kgx.score_model(model, options.test, reparse=bool(options.parser))
     if scores:
         print(tables.FORMATS[options.format](scores.columns, scores.rows), end="")
     if scores and options.predictions:
-        rows = [(p.pair, p.fold, int(p.predicted), round(p.score, 6)) for p in scores.predictions]
         with replacing(Path(options.predictions)) as file:
-            file.write(tables.as_csv(("pair", "fold", "predicted", "score"), rows).encode())
-    if model and options.swrl:
+            file.write(tables.csv_lines(scores.listing).encode())
+    if model and options.swrl and hasattr(model, "export_swrl"):
         model.export_swrl(options.swrl)
     return 0
 
@@ -111,13 +124,14 @@ def _check(options: Namespace, has_settings: bool) -> None:
     if options.model and (has_settings or options.output):
         raise kgx.UsageError("--model learns nothing; leave out -o and the settings of learning")
     if not (options.corpus or options.model):
-        raise kgx.UsageError("name a corpus of labelled sentences")
+        raise kgx.UsageError("name a corpus of labelled sentences or texts")
     if not (is_scored or options.output or options.swrl):
         raise kgx.UsageError("give -o to keep a model, or --folds or --test to score one")
     if options.predictions and not is_scored:
         raise kgx.UsageError("--predictions needs --folds or --test")
     if options.swrl and (
-        options.method == "kernel" or not options.swrl.lower().endswith((".owl", ".ttl"))
+        options.method not in (None, "combined", "rules")
+        or not options.swrl.lower().endswith((".owl", ".ttl"))
     ):
         raise kgx.UsageError("--swrl takes a .owl or .ttl file, and a method that has rules")
     inputs = options.model, options.ontology, options.background, options.folds

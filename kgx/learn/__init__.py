@@ -1,5 +1,5 @@
-"""Relations learned from labelled sentences: readable rules, and support-vector machines.
+"""What is learned from labelled text: relations, the relevance of a document, and names.
 
-Only `needs` may be imported without the "learn" extra. Applying rules needs neither numba nor
-scikit-learn, so the modules that use them are imported late.
+Without the "learn" extra, only `needs` and the models of `relevance` and `names` may be imported.
+Applying rules needs neither numba nor scikit-learn, so the modules that use them are imported late.
 """

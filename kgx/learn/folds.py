@@ -2,25 +2,37 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from kgx.errors import InputError, UsageError
-from kgx.learn.sentences import Sentence
 from kgx.read.text import read_text
 
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
 _LINE = re.compile(r'"?(.*?)"?\s*[\s,;]\s*"?([0-9]{1,6})"?')
 
 
-def assign(sentences: Sequence[Sentence], folds: int | str | Path) -> dict[str, int]:
+def assign(names: Iterable[str], folds: int | str | Path) -> dict[str, int]:
     """Dealt at random, the same at each run, or as a file of documents and folds says."""
-    documents = list(dict.fromkeys(sentence.document for sentence in sentences))
+    documents = list(dict.fromkeys(names))
     if not isinstance(folds, int):
         return _read(Path(folds), documents)
     if not 2 <= folds <= len(documents):
         raise UsageError(f"--folds takes 2 or more, and at most the {len(documents)} documents")
     random.Random(0).shuffle(documents)
     return {document: place % folds for place, document in enumerate(documents)}
+
+
+def splits(
+    items: Sequence[T], places: Sequence[int], progress: Progress
+) -> Iterator[tuple[int, list[T], list[T]]]:
+    """Each fold's number, the items of the other folds, and its own."""
+    numbers, placed = sorted(set(places)), list(zip(items, places, strict=True))
+    for done, fold in enumerate(numbers, 1):
+        yield fold, [i for i, at in placed if at != fold], [i for i, at in placed if at == fold]
+        progress(done, len(numbers))
 
 
 def _read(path: Path, documents: Sequence[str]) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Learn from a corpus, and score what was learned."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from kgx.errors import InputError, UsageError, unknown
 from kgx.learn import parsing, syntax
 from kgx.learn.blend import blended
 from kgx.learn.corpus import read_corpus
-from kgx.learn.folds import assign
+from kgx.learn.folds import Progress, assign
 from kgx.learn.kernel.training import Trainer
 from kgx.learn.model import Model, Part, verdicts
 from kgx.learn.ontology import Ontology, key, read_ontology
-from kgx.learn.options import METHODS, Options, Reading
+from kgx.learn.options import METHODS, PLAIN_METHODS, Options, Reading
 from kgx.learn.rules import prolog
 from kgx.learn.rules.background import SUBCLASS, Background
 from kgx.learn.rules.committee import Committee
@@ -24,8 +24,6 @@ from kgx.learn.scores import Prediction, Scores
 from kgx.learn.sentences import Sentence
 from kgx.learn.tasks import Example, Target, examples, find_targets
 from kgx.read.text import read_text
-
-Progress = Callable[[int, int], None]
 
 
 class Learner:
@@ -105,7 +103,7 @@ class Learner:
         """All that a fold's model knows, its types and its threshold too, is from the others."""
         used = {e.candidate.sentence for found in self._examples.values() for e in found}
         sentences = [sentence for sentence in self._sentences if sentence in used]
-        places = assign(sentences, folds)
+        places = assign((sentence.document for sentence in sentences), folds)
         numbers, predictions, done = sorted(set(places.values())), [], 0
         for name, found in self._examples.items():
             own = np.array([places[example.candidate.sentence.document] for example in found])
@@ -157,7 +155,7 @@ def _predictions(part: Part, found: Sequence[Example], fold: int) -> list[Predic
 
 def _check(options: Options) -> None:
     if options.method not in METHODS:
-        raise UsageError(unknown("method", options.method, METHODS))
+        raise UsageError(unknown("method", options.method, (*METHODS, *PLAIN_METHODS)))
     if not re.fullmatch(r"[a-z]{2,3}(-\w+)?", options.language):
         raise UsageError(f'--language "{options.language}" is not a code, such as en or fr')
     for name in "minprec", "noise":

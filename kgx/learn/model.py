@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Annotated, Protocol
 
 import msgspec
 
-from kgx.errors import InputError, UsageError
+from kgx.errors import UsageError
 from kgx.files import replacing
-from kgx.learn.options import FORMAT, Reading
+from kgx.learn import saved
+from kgx.learn.options import Reading
 from kgx.learn.rules import text
 from kgx.learn.rules.committee import Committee
 from kgx.learn.sentences import Candidate, Verdict
 from kgx.learn.tasks import Target
 from kgx.read.text import read_text
 
-_KIND = "kgx-model"
+
+class _Content(msgspec.Struct):
+    rules: str
+    machines: Annotated[list[object], msgspec.Meta(min_length=1)]
 
 
 class Part(Protocol):
@@ -54,9 +58,11 @@ class Model:
     def save(self, path: str | Path) -> None:
         rules = text.write(self._committees) if self._committees else ""
         machines = [getattr(p, "machine", p) for p in self.parts if not isinstance(p, Committee)]
-        fields = {"kind": _KIND, "format": FORMAT, "rules": rules, "machines": machines}
-        with replacing(Path(path)) as file:
-            file.write(msgspec.json.encode(fields) + b"\n" if machines else rules.encode())
+        if machines:
+            saved.save(path, saved.RELATIONS, _Content(rules, machines))
+        else:
+            with replacing(Path(path)) as file:
+                file.write(rules.encode())
 
     def export_swrl(self, path: str | Path) -> None:
         from kgx.learn.rules import swrl
@@ -68,22 +74,15 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> "Model":
         content = read_text(path)
-        if not content.lstrip().startswith("{"):
+        if not saved.is_json(content):
             return cls(text.read(content, path))
         from kgx.learn.blend import Blend
         from kgx.learn.kernel.machine import Machine
 
-        try:
-            fields = msgspec.json.decode(content, type=dict[str, Any])
-            if fields.get("kind") != _KIND or not fields.get("machines"):
-                raise InputError(path, "not a model; make one with kgx learn")
-            if (version := msgspec.convert(fields.get("format"), int)) > FORMAT:
-                raise InputError(path, f"written by a newer kgx (format {version}); upgrade kgx")
-            machines = msgspec.convert(fields["machines"], list[Machine])
-            if not (rules := msgspec.convert(fields.get("rules"), str)):
+        fields = saved.decode(content, path, saved.RELATIONS, _Content)
+        with saved.whole(path):
+            machines = msgspec.convert(fields.machines, list[Machine])
+            if not fields.rules:
                 return cls(machines)
-            return cls(
-                [Blend(*pair) for pair in zip(machines, text.read(rules, path), strict=True)]
-            )
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
-            raise InputError(path, f"not a whole model ({error}); learn it again") from None
+            pairs = zip(machines, text.read(fields.rules, path), strict=True)
+            return cls([Blend(*pair) for pair in pairs])

@@ -7,6 +7,7 @@ from kgx.errors import KgxError
 _LIBRARIES = "numba", "sklearn", "snowballstemmer", "spacy"
 
 
-def check_installed() -> None:
-    if not all(map(find_spec, _LIBRARIES)):
+def check_installed(*libraries: str) -> None:
+    """By default, those that relations need."""
+    if not all(map(find_spec, libraries or _LIBRARIES)):
         raise KgxError("learned models need an extra; run: pip install 'kgx-builder[learn]'")

@@ -6,6 +6,9 @@ from pathlib import Path
 import msgspec
 
 METHODS = ("combined", "kernel", "rules")
+"""Those that learn relations."""
+PLAIN_METHODS = ("names", "relevance")
+"""Those that take no setting."""
 FORMAT = 1
 
 

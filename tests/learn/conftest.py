@@ -26,3 +26,10 @@ def english():
         reason = "run: python -m spacy download en_core_web_sm"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
     return name
+
+
+@pytest.fixture
+def training(tmp_path):
+    """A copy of the corpora of relevance and names, in the folder where `run` runs."""
+    corpora = EXAMPLE.with_name("animal-health-training")
+    return shutil.copytree(corpora, tmp_path, dirs_exist_ok=True)

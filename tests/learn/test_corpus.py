@@ -160,11 +160,11 @@ def test_spacys_arcs_are_collapsed_and_tokens_stop_at_entities(english):
 
 
 def test_folds_keep_documents_whole(tmp_path):
-    sentences = [Sentence(str(n), f"d {n // 3}", "", []) for n in range(30)]
-    assert sorted(assign(sentences, 5).values()) == sorted([0, 1, 2, 3, 4] * 2)
+    documents = [f"d {n // 3}" for n in range(30)]
+    assert sorted(assign(documents, 5).values()) == sorted([0, 1, 2, 3, 4] * 2)
     (tmp_path / "f.csv").write_text(
         "document;fold\n" + "".join(f'"d {n}";{n % 2}\n' for n in range(9))
     )
     assert assign(sentences[:9], tmp_path / "f.csv") == {"d 0": 0, "d 1": 1, "d 2": 0}
     with pytest.raises(kgx.InputError, match='no fold for the document "d 9"'):
-        assign(sentences, tmp_path / "f.csv")
+        assign(documents, tmp_path / "f.csv")

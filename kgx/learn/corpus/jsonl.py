@@ -7,11 +7,12 @@ from typing import Annotated
 
 import msgspec
 
-from kgx.errors import InputError, unknown
+from kgx.errors import unknown
+from kgx.learn.corpus import tokenised
+from kgx.learn.corpus.lines import records
 from kgx.learn.sentences import Entity, Link, Sentence
 
 _Name = Annotated[str, msgspec.Meta(min_length=1)]
-_REMEDY = "docs/learning.md describes the form"
 
 
 class _Entity(msgspec.Struct):
@@ -34,21 +35,32 @@ class _Relation(msgspec.Struct, forbid_unknown_fields=True):
 class _Line(msgspec.Struct):
     text: _Name
     entities: list[_Entity]
-    relations: list[_Relation]
+    relations: list[_Relation] = []
     id: str | int | None = None
     document: str | int | None = None
 
 
-def read(text: str, path: Path) -> Iterator[tuple[int | None, Sentence]]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line := line.strip(" \t\ufeff"):
-            try:
-                record = msgspec.json.decode(line, type=_Line, strict=False)
-                yield number, _sentence(record, f"{path.name}:{number}")
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise InputError(path, f"{error}; {_REMEDY}", number) from None
-            except ValueError as error:
-                raise InputError(path, str(error), number) from None
+class _LineWithRelations(_Line, kw_only=True):
+    """A line that leaves them out would pass for one where every pair is false."""
+
+    relations: list[_Relation]
+
+
+def read(
+    text: str, path: Path, needs_relations: bool = True
+) -> Iterator[tuple[int | None, Sentence]]:
+    form = _LineWithRelations if needs_relations else _Line
+
+    def parse(line: str, number: int) -> list[Sentence]:
+        fields = msgspec.json.decode(line, type=dict[str, msgspec.Raw])
+        if "sentences" in fields and "text" not in fields:
+            return tokenised.sentences(line, f"{path}:{number}")
+        record = msgspec.json.decode(line, type=form, strict=False)
+        return [_sentence(record, f"{path.name}:{number}")]
+
+    page = "docs/learning.md" if needs_relations else "docs/relevance-and-names.md"
+    for number, sentences in records(text, path, parse, page):
+        yield from ((number, sentence) for sentence in sentences)
 
 
 def _sentence(line: _Line, place: str) -> Sentence:

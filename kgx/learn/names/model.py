@@ -1,0 +1,71 @@
+"""A linear-chain conditional random field, and its file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from kgx.learn import saved
+from kgx.learn.names.chain import Chain
+from kgx.learn.names.features import EDGE, WINDOW, features
+from kgx.learn.names.tags import Span, as_spans
+from kgx.read.text import read_text
+
+_REMEMBERED = 50_000
+_Filled = msgspec.Meta(min_length=1)
+
+
+class Weights(msgspec.Struct, frozen=True):
+    types: Annotated[tuple[Annotated[str, _Filled], ...], _Filled]
+    transitions: list[list[saved.Weight]]
+    """From each tag to each."""
+    features: dict[str, dict[int, saved.Weight]]
+    """By tag."""
+
+    def __post_init__(self) -> None:
+        size = 2 * len(self.types) + 1
+        if {len(self.transitions), *map(len, self.transitions)} != {size}:
+            raise ValueError("its transitions do not fit its types")
+        if not all(0 <= tag < size for weights in self.features.values() for tag in weights):
+            raise ValueError("its features do not fit its types")
+
+
+class Labeller:
+    def __init__(self, weights: Weights) -> None:
+        self.weights, self.types = weights, weights.types
+        self._chain = Chain(weights.transitions)
+        self._known: dict[str, NDArray[np.float64]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Labeller of {', '.join(self.types)}>"
+
+    def label(self, words: Sequence[str]) -> list[Span]:
+        """The names among the words of one sentence, as (first, stop, type). None overlap."""
+        votes = np.array([self._votes(word) for word in (*EDGE, *words, *EDGE)])
+        scores = votes[: len(words), 0]
+        for place in range(1, len(WINDOW)):
+            scores = scores + votes[place : place + len(words), place]
+        return as_spans(self._chain.best(scores), self.types)
+
+    def _votes(self, word: str) -> NDArray[np.float64]:
+        """What a word adds to each tag, from each place of the window."""
+        if (votes := self._known.get(word)) is None:
+            votes = np.zeros((len(WINDOW), len(self.weights.transitions)))
+            for row, names in zip(votes, features(word), strict=True):
+                for name in names:
+                    for tag, weight in self.weights.features.get(name, {}).items():
+                        row[tag] += weight
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            self._known[word] = votes
+        return votes
+
+    def save(self, path: str | Path) -> None:
+        saved.save(path, saved.NAMES, self.weights)
+
+    @classmethod
+    def load(cls, path: Path) -> "Labeller":
+        return cls(saved.decode(read_text(path), path, saved.NAMES, Weights))
