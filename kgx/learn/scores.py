@@ -92,7 +92,7 @@ class NameScores:
         kinds = sorted({name.type for name in self.predictions})
         groups = [(kind, [n for n in self.predictions if n.type == kind]) for kind in kinds]
         groups += [("micro", list(self.predictions))] if kinds[1:] else []
-        return [(kind, *_rounded(_matches(names))) for kind, names in groups]
+        return [(kind, *_rounded(matches(names))) for kind, names in groups]
 
 
 def _listing(heading: str, predictions: Sequence[Prediction]) -> list[Row]:
@@ -104,7 +104,7 @@ def _rounded(values: Sequence[float | None]) -> Row:
     return tuple(value and round(value, 1) for value in values)
 
 
-def _matches(predictions: Sequence[Prediction | Name]) -> list[float]:
+def matches(predictions: Sequence[Prediction | Name]) -> list[float]:
     """How many are true, and how many were said to be; then precision, recall and F1."""
     true, said = sum(p.true for p in predictions), sum(p.predicted for p in predictions)
     right = sum(p.true and p.predicted for p in predictions)
@@ -116,6 +116,6 @@ def _figures(predictions: Sequence[Prediction]) -> list[float | None]:
     from sklearn.metrics import roc_auc_score
 
     truths, scores = [p.true for p in predictions], [p.score for p in predictions]
-    true, _, *figures = _matches(predictions)
+    true, _, *figures = matches(predictions)
     area = 100 * float(roc_auc_score(truths, scores)) if 0 < true < len(truths) else None
     return [len(truths), true, *figures, area, 200 * true / (true + len(truths)) if true else 0.0]

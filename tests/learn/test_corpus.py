@@ -165,6 +165,6 @@ def test_folds_keep_documents_whole(tmp_path):
     (tmp_path / "f.csv").write_text(
         "document;fold\n" + "".join(f'"d {n}";{n % 2}\n' for n in range(9))
     )
-    assert assign(sentences[:9], tmp_path / "f.csv") == {"d 0": 0, "d 1": 1, "d 2": 0}
+    assert assign(documents[:9], tmp_path / "f.csv") == {"d 0": 0, "d 1": 1, "d 2": 0}
     with pytest.raises(kgx.InputError, match='no fold for the document "d 9"'):
         assign(documents, tmp_path / "f.csv")

@@ -26,6 +26,20 @@ def test_it_finds_names_that_it_has_never_seen(training):
     assert model.label([]) == model.label(words("Prices rose again.")) == []
 
 
+def test_boldness_is_chosen_on_the_last_documents(tmp_path, write_lines):
+    def boldness(last):
+        """Four times in ten, the name is labelled."""
+        marks = [n % 10 < 4 for n in range(40)] + [last] * 10
+        lines = (
+            {"doc_key": n, "sentences": [["Kelda"]], "ner": [[[0, 0, "x"]] * marked]}
+            for n, marked in enumerate(marks)
+        )
+        trained(write_lines(tmp_path / "a.jsonl", *lines)).save(tmp_path / "m")
+        return kgx.load_model(tmp_path / "m").weights.boldness
+
+    assert (boldness(False), boldness(True)) == (0, 0.5)
+
+
 def test_the_search_finds_the_best_of_all_paths():
     chance = np.random.default_rng(0)
     for _ in range(300):

@@ -4,17 +4,20 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kgx.errors import InputError, UsageError
 from kgx.learn.corpus import read_corpus
 from kgx.learn.folds import Progress, assign, splits
-from kgx.learn.names.model import Labeller
+from kgx.learn.names.model import Labeller, Weights
 from kgx.learn.names.tags import Span
-from kgx.learn.scores import Name, NameScores
+from kgx.learn.scores import Name, NameScores, matches
 from kgx.learn.sentences import Sentence
 from kgx.lexicon.language import words
 from kgx.lexicon.pieces import piece_bounds
 
 _MOST_TYPES = 50
+_BOLDNESS = 0.0, 0.5, 1.0, 1.5
 
 
 class Example:
@@ -85,8 +88,29 @@ def _read(corpus: Sequence[Path], types: Iterable[str] = ()) -> list[Example]:
 
 
 def _fit(examples: Sequence[Example], progress: Progress = lambda done, total: None) -> Labeller:
-    from kgx.learn.names.training import fit
+    """A field misses more new names than it invents, so its boldness is set on unseen documents.
 
+    They are the last fifth, as neighbours in a corpus tend to share their names.
+    """
     if not any(example.spans for example in examples):
         raise UsageError("one fold has all the names; label more, or change --folds")
+    documents = list(dict.fromkeys(example.sentence.document for example in examples))
+    last = set(documents[len(documents) * 4 // 5 :])
+    rest = [example for example in examples if example.sentence.document not in last]
+    held = [example for example in examples if example.sentence.document in last]
+    boldness = 0.0
+    if any(example.spans for example in rest):
+        trial = _weights(rest, lambda done, total: progress(done, 2 * total))
+        boldness = max(_BOLDNESS, key=lambda b: _f1(Labeller(replace(trial, boldness=b)), held))
+    weights = _weights(examples, lambda done, total: progress(total + done, 2 * total))
+    return Labeller(replace(weights, boldness=boldness))
+
+
+def _weights(examples: Sequence[Example], progress: Progress) -> Weights:
+    from kgx.learn.names.training import fit
+
     return fit([(example.words, example.spans) for example in examples if example.words], progress)
+
+
+def _f1(model: Labeller, examples: Sequence[Example]) -> float:
+    return matches([name for example in examples for name in example.names(model, 0)])[-1]

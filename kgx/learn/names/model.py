@@ -24,6 +24,8 @@ class Weights(msgspec.Struct, frozen=True):
     """From each tag to each."""
     features: dict[str, dict[int, saved.Weight]]
     """By tag."""
+    boldness: saved.Weight = 0
+    """Taken from each word's score for being in no name."""
 
     def __post_init__(self) -> None:
         size = 2 * len(self.types) + 1
@@ -45,9 +47,10 @@ class Labeller:
     def label(self, words: Sequence[str]) -> list[Span]:
         """The names among the words of one sentence, as (first, stop, type). None overlap."""
         votes = np.array([self._votes(word) for word in (*EDGE, *words, *EDGE)])
-        scores = votes[: len(words), 0]
+        scores = votes[: len(words), 0].copy()
+        scores[:, 0] -= self.weights.boldness
         for place in range(1, len(WINDOW)):
-            scores = scores + votes[place : place + len(words), place]
+            scores += votes[place : place + len(words), place]
         return as_spans(self._chain.best(scores), self.types)
 
     def _votes(self, word: str) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ import pycrfsuite  # type: ignore[import-untyped]
 
 from kgx.learn.folds import Progress
 from kgx.learn.names.features import EDGE, features
-from kgx.learn.names.model import Labeller, Weights
+from kgx.learn.names.model import Weights
 from kgx.learn.names.tags import Span, as_tags
 
 _ROUNDS = 100
@@ -24,7 +24,7 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             self.progress(len(self.logparser.iterations), _ROUNDS)
 
 
-def fit(examples: Sequence[tuple[Sequence[str], Sequence[Span]]], progress: Progress) -> Labeller:
+def fit(examples: Sequence[tuple[Sequence[str], Sequence[Span]]], progress: Progress) -> Weights:
     types = tuple(sorted({kind for _, spans in examples for *_, kind in spans}))
     numbers: dict[str, int] = {}
 
@@ -44,7 +44,7 @@ def fit(examples: Sequence[tuple[Sequence[str], Sequence[Span]]], progress: Prog
     weights: dict[str, dict[int, float]] = {}
     for (number, tag), weight in found.state_features.items():
         weights.setdefault(names[int(number)], {})[int(tag)] = weight
-    return Labeller(Weights(types, transitions, weights))
+    return Weights(types, transitions, weights)
 
 
 def _windows(words: Sequence[str], seen: Callable[[str], list[list[str]]]) -> list[list[str]]:
