@@ -9,7 +9,7 @@ import pytest
 
 import kgx
 from kgx.learn.corpus import read_corpus
-from kgx.learn.names.chain import Chain
+from kgx.learn.names.chain import best_tags
 from kgx.learn.names.learner import Example
 from kgx.learn.names.tags import as_spans, as_tags
 from kgx.lexicon.language import words
@@ -24,6 +24,15 @@ def test_it_finds_names_that_it_has_never_seen(training):
     found = model.label(words("Officials confirmed Zorn fever in Welby on Monday."))
     assert (model.types, found) == (("disease", "place"), [(2, 4, "disease"), (5, 6, "place")])
     assert model.label([]) == model.label(words("Prices rose again.")) == []
+
+
+def test_sentences_labelled_together_get_their_own_names(training):
+    model, chance = trained(training / "names.jsonl"), random.Random(0)
+    known = words("Officials confirmed Tarn virus in Ashwick near Zorn fever .")
+    sentences = [chance.choices(known, k=chance.randrange(15)) for _ in range(500)]
+    assert model.label_all(sentences) == list(map(model.label, sentences))
+    assert any(model.label_all(sentences))
+    assert model.label_all([]) == []
 
 
 def test_boldness_is_chosen_on_the_last_documents(tmp_path, write_lines):
@@ -44,12 +53,13 @@ def test_the_search_finds_the_best_of_all_paths():
     chance = np.random.default_rng(0)
     for _ in range(300):
         moves, scores = chance.normal(size=(3, 3)), chance.normal(size=(chance.integers(6), 3)) * 2
-        scores[:, 0] += chance.integers(5)
         totals = {
             path: sum(scores[s] for s in enumerate(path)) + sum(moves[m] for m in pairwise(path))
             for path in product(range(3), repeat=len(scores))
         }
-        assert tuple(Chain(moves).best(scores)) == max(totals, key=totals.get)
+        assert tuple(best_tags(scores, [range(len(scores))], moves)[0]) == max(
+            totals, key=totals.get
+        )
 
 
 def test_names_survive_as_tags_and_the_longest_wins():

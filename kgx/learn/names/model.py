@@ -1,6 +1,6 @@
 """A linear-chain conditional random field, and its file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgx.learn import saved
-from kgx.learn.names.chain import Chain
+from kgx.learn.names.chain import best_tags
 from kgx.learn.names.features import EDGE, WINDOW, features
 from kgx.learn.names.tags import Span, as_spans
 from kgx.read.text import read_text
 
-_REMEMBERED = 50_000
+_REMEMBERED, _WORDS_AT_ONCE = 50_000, 2_000
 _Filled = msgspec.Meta(min_length=1)
 
 
@@ -38,7 +38,7 @@ class Weights(msgspec.Struct, frozen=True):
 class Labeller:
     def __init__(self, weights: Weights) -> None:
         self.weights, self.types = weights, weights.types
-        self._chain = Chain(weights.transitions)
+        self._transitions = np.array(weights.transitions)
         self._known: dict[str, NDArray[np.float64]] = {}
 
     def __repr__(self) -> str:
@@ -46,12 +46,28 @@ class Labeller:
 
     def label(self, words: Sequence[str]) -> list[Span]:
         """The names among the words of one sentence, as (first, stop, type). None overlap."""
-        votes = np.array([self._votes(word) for word in (*EDGE, *words, *EDGE)])
-        scores = votes[: len(words), 0].copy()
+        return self._label_together([words])[0]
+
+    def label_all(self, sentences: Iterable[Sequence[str]]) -> list[list[Span]]:
+        """As `label` for each sentence, and faster."""
+        found, batch, size = list[list[Span]](), [], 0
+        for words in sentences:
+            batch.append(words)
+            if (size := size + len(words) + len(EDGE)) > _WORDS_AT_ONCE:
+                found += self._label_together(batch)
+                batch, size = [], 0
+        return found + self._label_together(batch)
+
+    def _label_together(self, sentences: Sequence[Sequence[str]]) -> list[list[Span]]:
+        padded, rows = [*EDGE], []
+        for words in sentences:
+            rows.append(range(first := len(padded) - len(EDGE), first + len(words)))
+            padded += *words, *EDGE
+        votes = np.array(list(map(self._votes, padded)))
+        count = max(0, len(padded) - 2 * len(EDGE))
+        scores = np.sum([votes[at : at + count, at] for at in range(len(WINDOW))], axis=0)
         scores[:, 0] -= self.weights.boldness
-        for place in range(1, len(WINDOW)):
-            scores += votes[place : place + len(words), place]
-        return as_spans(self._chain.best(scores), self.types)
+        return [as_spans(tags, self.types) for tags in best_tags(scores, rows, self._transitions)]
 
     def _votes(self, word: str) -> NDArray[np.float64]:
         """What a word adds to each tag, from each place of the window."""
