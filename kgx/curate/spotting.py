@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import ne
-from typing import NamedTuple
 
+from kgx.curate.naming import Naming
+from kgx.curate.sightings import Sighting, sighted
 from kgx.lexicon import shapes as shape
 from kgx.lexicon.dictionary import Key
 from kgx.lexicon.language import lower, words
@@ -28,18 +29,6 @@ _SHORTEST_MISSPELT, _SHORTEST_NAME = 5, 10
 """The letters of a word within a name, and of a whole name, for one wrong letter to be a slip."""
 _PASSAGE = 80
 """The tokens that count as the text under a title."""
-_MARGIN = 6
-"""The tokens that an example shows on each side."""
-
-
-class Sighting(NamedTuple):
-    term: str
-    reason: str
-    type: str
-    near: str
-    example: str
-    telling: bool = True
-    """Whether it stands as a name does. The other sightings only add to its count."""
 
 
 class Spotter:
@@ -49,6 +38,7 @@ class Spotter:
         self._profile, self._language = profile, profile.manifest.language
         structure, key = profile.settings.structure, self._language.key
         self._kinds = {structure.subjects, *structure.topics} - {None} or {*profile.dictionaries}
+        self._naming = Naming(profile, self._kinds)
         self._names: dict[Key, Concept] = {}
         self._genera: dict[str, Concept] = {}
         links: Counter[str] = Counter()
@@ -74,6 +64,7 @@ class Spotter:
         covering = {at: m for m in named for at in range(m.first, m.stop)}
         titles = dict(_titles(outline))
         return [
+            *self._naming(tokens, named),
             *self._headings(outline, titles),
             *self._binomials(tokens, covering),
             *self._complements(tokens, covering, dict(titles.values())),
@@ -107,7 +98,7 @@ class Spotter:
                     taken_up = bool(beside) and self._comes_again(tokens, lead, stop)
                     telling = (between or latin or taken_up) and repeats[keys[sentence]] <= 2
                     kind = beside[0].type if beside else ""
-                    yield _sighting(tokens, lead, stop, "heading", kind, "", telling)
+                    yield sighted(tokens, lead, stop, "heading", kind, "", telling)
 
     def _comes_again(self, tokens: Tokens, lead: int, stop: int) -> bool:
         """Whether the text under a title takes up its words, as it does those of a topic."""
@@ -124,12 +115,14 @@ class Spotter:
         for found in _BINOMIAL.finditer(tokens.shapes):
             if (at := found.start()) + 1 in covering or not _is_latin(tokens, at + 1):
                 continue
+            if self._is_cue(tokens, at + 1):
+                continue
             kin = self._genera.get(tokens.quote(at, at + 1))
             bracketed = _opens_latin(tokens, at - 1)
             if kin or bracketed:
                 before = covering.get(at - 2) if bracketed else None
                 kind = kin.type if kin else before.type if before else ""
-                yield _sighting(tokens, at, at + 2, "latin", kind, before.label if before else "")
+                yield sighted(tokens, at, at + 2, "latin", kind, before.label if before else "")
 
     def _complements(
         self, tokens: Tokens, covering: dict[int, Mention], titles: dict[int, int]
@@ -146,7 +139,7 @@ class Spotter:
                 telling = titles.get(name.first) == stop or _opens_latin(tokens, stop)
                 if self._language.key(tokens.quote(name.first, stop)) not in self._names:
                     kind, label = name.type, name.label
-                    yield _sighting(tokens, name.first, stop, "complement", kind, label, telling)
+                    yield sighted(tokens, name.first, stop, "complement", kind, label, telling)
 
     def _qualifies(
         self, tokens: Tokens, name: Mention, first: int, stop: int, other: Mention | None
@@ -159,8 +152,12 @@ class Spotter:
         word = tokens.quote(last, stop)
         if not linked and (tokens.shapes[last] == shape.CAPITAL or word.title() in self._genera):
             return False
-        # A word that only the grammars know is a cue.
-        return tokens.symbols[last] == OTHER_WORD or self._language.stem(word) in self._words
+        return not self._is_cue(tokens, last)
+
+    def _is_cue(self, tokens: Tokens, at: int) -> bool:
+        """Whether a word is one that only the grammars know."""
+        word = self._language.stem(tokens.quote(at, at + 1))
+        return tokens.symbols[at] != OTHER_WORD and word not in self._words
 
     def _misspellings(self, tokens: Tokens, covering: dict[int, Mention]) -> Iterator[Sighting]:
         """Words that would be a known name, but for one letter."""
@@ -182,7 +179,7 @@ class Spotter:
                 name = *before, known, *(key(tokens.quote(at + 1, stop)) if stop > at + 1 else ())
                 concept = self._names.get(name)
                 if concept and concept.type in self._kinds and len("".join(name)) >= _SHORTEST_NAME:
-                    return _sighting(tokens, first, stop, "spelling", concept.type, concept.label)
+                    return sighted(tokens, first, stop, "spelling", concept.type, concept.label)
         return None
 
     def _joined(self, tokens: Tokens, first: int, stop: int) -> bool:
@@ -228,11 +225,3 @@ def _shortened(word: str) -> list[str]:
     if len(word) < _SHORTEST_MISSPELT:
         return []
     return [word[:at] + word[at + 1 :] for at in range(len(word) + 1)]
-
-
-def _sighting(
-    tokens: Tokens, first: int, stop: int, reason: str, kind: str, near: str, telling: bool = True
-) -> Sighting:
-    around = max(first - _MARGIN, 0), min(stop + _MARGIN, tokens.count)
-    example = tokens.quote(*around) if telling else ""
-    return Sighting(tokens.quote(first, stop), reason, kind, near, example, telling)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgx import batch
-from kgx.curate.spotting import Sighting, Spotter
+from kgx.curate.sightings import Sighting
+from kgx.curate.spotting import Spotter
 from kgx.errors import InputError
 from kgx.lexicon.dictionary import Key
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, as_profile
@@ -15,6 +16,8 @@ from kgx.read import find, why_skipped
 _TELLING_SHARE = {"heading": 0.4, "complement": 0.15}
 """Of the documents that hold a term, the share in which it must stand as a name does. Once
 is not enough for a term that is in several."""
+_STATED = ("synonym", "cause")
+"""The reasons that a text gives in so many words. They outrank those that are guessed."""
 
 
 class Suggestion(NamedTuple):
@@ -23,9 +26,9 @@ class Suggestion(NamedTuple):
     type: str
     """The likeliest, or empty if nothing tells."""
     reason: str
-    """heading, latin, complement or spelling."""
+    """synonym, cause, heading, latin, complement or spelling."""
     near: str
-    """The label of the entry that it extends, follows in brackets or resembles."""
+    """The label of the entry that the text ties it to, or that it extends or resembles."""
     example: str
 
 
@@ -59,8 +62,14 @@ def suggest(
         needed = max(count * share, min(count, 2)) if share else 1
         if count >= min_documents and len(sightings) >= needed:
             found = _summary(sightings, count)
-            best[name] = max(best.get(name, found), found, key=lambda s: s.documents)
-    return sorted(best.values(), key=lambda found: (-found.documents, found.term))
+            best[name] = max(best.get(name, found), found, key=_weight)
+    return sorted(
+        best.values(), key=lambda found: (-found.documents, found.reason not in _STATED, found.term)
+    )
+
+
+def _weight(found: Suggestion) -> tuple[bool, int]:
+    return found.reason in _STATED, found.documents
 
 
 def _summary(sightings: list[Sighting], documents: int) -> Suggestion:
@@ -68,6 +77,7 @@ def _summary(sightings: list[Sighting], documents: int) -> Suggestion:
         return next((value for value, _ in Counter(values).most_common() if value), "")
 
     first = sightings[0]
-    term = usual(s.term if s.reason == "latin" else s.term.lower() for s in sightings)
+    cased = first.reason in ("latin", *_STATED)
+    term = usual(s.term if cased else s.term.lower() for s in sightings)
     kind, near = usual(s.type for s in sightings), usual(s.near for s in sightings)
     return Suggestion(term, documents, kind, first.reason, near, first.example)
