@@ -40,10 +40,13 @@ class Matcher:
         }
         self._bearers: dict[str, set[str]] = defaultdict(set)
         """The labels that have the Latin name of each target."""
+        self._namers: Counter[str] = Counter()
+        """How many entries have a label of each target for their own."""
         self._under: dict[str, set[str]] = defaultdict(set)
         """The labels that have a likely target in each branch of the thesaurus."""
         for label in self._concepts:
             taxa, named = self._taxa(label), names.labelled(label, names.own)
+            self._namers.update(named)
             for target in taxa:
                 self._bearers[target].add(label)
             for target in taxa | (named if len(named) == 1 else set()):
@@ -135,6 +138,7 @@ class Matcher:
         for target in sorted(candidates):
             spoken = {label.language for label in self._thesaurus.labels.get(target, ())}
             neighbours, doubt = self._neighbours(concept.label, target), ""
+            same = target in named and names.prefers(target, [(concept.label, own), *foreign])
             if len(candidates) > 1:
                 doubt = "several concepts have this label"
             elif target not in agreed and any(tag in spoken for _, tag in foreign):
@@ -143,10 +147,11 @@ class Matcher:
                 doubt = "only a variant matches"
             elif self._bearers.get(target, {concept.label}) != {concept.label}:
                 doubt = "it has the Latin name of another entry"
+            elif not same and self._namers[target] > 1:
+                doubt = "it has the label of another entry too"
             elif neighbours == 0 or (target not in agreed and (neighbours or 0) < 2):
                 doubt = "its place in the hierarchy does not confirm it"
             reason = f"label in {'two languages' if target in agreed else 'one language'}"
-            same = target in named and names.prefers(target, [(concept.label, own), *foreign])
             yield Proposal(concept, EXACT if same else CLOSE, target, reason, doubt)
 
     def _neighbours(self, label: str, target: str) -> int | None:

@@ -124,3 +124,15 @@ def test_no_cell_holds_a_formula_and_the_mappings_read_back(linking, farm):
     assert not re.search(r'[;\t\n][ "]*[=+@-]', text)
     assert mappings("m.tsv") == plain
     assert (farm / "m.tsv").read_text(encoding="utf-8") == text
+
+
+def test_an_alternative_label_of_another_entry_s_concept_waits_for_review(linking, rows, farm):
+    with (farm / "diseases.txt").open("a", encoding="utf-8") as file:
+        file.write("rouille brune:L:brown rust@en:\n")
+    with (farm / "t.ttl").open("a", encoding="utf-8") as file:
+        file.write(':rust s:altLabel "rouille brune"@fr, "brown rust"@en .\n')
+    linking()
+    assert [row for row in rows() if row[2] == "rust"] == [
+        ("rouille", "exact", "rust", "accepted"),
+        ("rouille brune", "close", "rust", "review"),
+    ]
