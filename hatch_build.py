@@ -18,11 +18,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 COMPILED = {
     "model": "mention",
     "lexicon": "automaton dictionary gazetteer language lexicon names network pieces rows shapes "
-    "tokens vocabulary",
+    "tokens vocabulary world",
     "read/pdf": "characters glyphs gutters order pages paragraphs shapes sides tables words",
     "profile": "avoid usual",
     "relate": "context findings precision status structure subjects tables",
-    "structure": "header headings outline passages places sections",
+    "relate/events": "counts statements story",
+    "structure": "header headings outline passages places sections toponyms values",
     "rdf": "mapping terms",
     "columns": "rows",
 }

@@ -4,6 +4,7 @@ from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.relate import relate
 from kgx.structure import Outline, segment
+from kgx.structure.labelled import with_labelled
 
 
 def extract(document: Document, profile: Profile) -> Extraction:
@@ -13,9 +14,15 @@ def extract(document: Document, profile: Profile) -> Extraction:
 def outline_of(document: Document, profile: Profile) -> Outline:
     """The first half: the names and sections, which an `Extraction` does not keep whole."""
     tokens = profile.lexicon.tokenize(document)
-    return segment(tokens, profile.lexicon.find(tokens), profile)
+    return segment(tokens, with_labelled(tokens, profile.lexicon.find(tokens), profile), profile)
 
 
 def conclude(outline: Outline, profile: Profile) -> Extraction:
     relations = tuple(relate(outline, profile))
+    if (
+        relations
+        and profile.relevance
+        and not profile.relevance.holds(outline.tokens.document.text)
+    ):
+        relations = ()
     return Extraction(outline.tokens.document, outline.header, outline.kept_mentions(), relations)

@@ -81,6 +81,19 @@ def examples_graph(profile, tmp_path_factory):
     return kgx.Graph(folder)
 
 
+@pytest.fixture(scope="session")
+def animal_health():
+    return kgx.Profile.load("animal-health")
+
+
+@pytest.fixture(scope="session")
+def outbreaks_graph(animal_health, tmp_path_factory):
+    """The graph of the example news. Do not build into it."""
+    folder = tmp_path_factory.mktemp("outbreaks") / "graph"
+    kgx.build(Path(__file__).parents[1] / "examples" / "outbreaks", folder, profile=animal_health)
+    return kgx.Graph(folder)
+
+
 @pytest.fixture
 def tiny(tmp_path):
     """The folder of a profile that loads at once, and that a test may edit."""

@@ -10,7 +10,8 @@ from msgspec import Struct, structs
 from kgx.batch import work
 from kgx.errors import KgxError
 from kgx.profile import Profile
-from kgx.profile.manifest import SHIPPED, File, Files, Manifest, Settings
+from kgx.profile.manifest import SHIPPED, Manifest
+from kgx.profile.settings import File, Files, Settings
 from kgx.read.text import read_bytes
 
 

@@ -44,7 +44,7 @@ def declare(commands: Commands) -> None:
     sub.add_argument("--level", choices=("new", "old"), help=about)
     about = "timeline: default: month, or year for over 15 years"
     sub.add_argument("--step", choices=("month", "year"), help=about)
-    about = "proportions, parallel: the most bars, or names on an axis"
+    about = "proportions, parallel: the most bars, or names on an axis; map of events: months"
     sub.add_argument("--top", metavar="N", type=count, help=about)
     sub.add_argument("--lang", metavar="CODE", help="en (the default) or fr")
     _filtered(sub, run=_plot)

@@ -4,6 +4,9 @@ term      (id, iri)           the ontology's IRIs, numbered in order
 document  (id, iri, ...)      a column for each property that has one value at most
 relation  (iri, ...)          likewise, and those of its passage
 link      (p, s, o, label)    the ontology's triples, and the regions of documents
+detail    (p, s, o)           the concepts of which a relation may have several
+
+A group is a row of `relation` with no document.
 """
 
 from collections.abc import Iterator
@@ -12,7 +15,19 @@ from enum import StrEnum
 import msgspec
 
 from kgx.profile import Settings
-from kgx.rdf.schema import ANY_VALUE, CONCEPT, PHRASE, TEXT, parents, slots
+from kgx.rdf.schema import (
+    ANY_VALUE,
+    CONCEPT,
+    DAY,
+    DECIMAL,
+    GROUP,
+    INTEGER,
+    PART_OF,
+    PHRASE,
+    TEXT,
+    parents,
+    slots,
+)
 from kgx.rdf.terms import Terms
 
 LANGUAGE_MARK = "\x01"
@@ -31,6 +46,7 @@ class Kind(StrEnum):
     TEXT = "text"
     DATE = "date"
     INTEGER = "integer"
+    DECIMAL = "decimal"
     BOOLEAN = "boolean"
     QUOTIENT = "quotient"
     """Of two integers. It is not exact, so it is only fit to be rounded."""
@@ -92,21 +108,24 @@ def layout(settings: Settings) -> Layout:
     classes = {Terms.of_class(n): kinds.get(p, Kind.RELATION) for n, p in parents(settings).items()}
     known = {name: kind for name, kind in classes.items() if kind}
     properties = [*_CORE, *_own_properties(settings, known)]
+    if GROUP in parents(settings).values():
+        properties.append(Property(Kind.RELATION, PART_OF, Kind.RELATION))
     return Layout(properties, known | {"kgx:Document": Kind.DOCUMENT, CONCEPT: Kind.TERM})
 
 
 def _own_properties(settings: Settings, classes: dict[str, Kind]) -> Iterator[Property]:
-    """Those to which every class of relation gives one value at most, and of the same kind."""
+    """Those whose values are all of one kind. Only concepts may be several."""
     # A code is nearly always a whole number. Loading withdraws a column that holds anything else.
     fillers = classes | {CONCEPT: Kind.TERM, TEXT: Kind.TEXT, ANY_VALUE: Kind.INTEGER}
+    fillers |= {DAY: Kind.DATE, INTEGER: Kind.INTEGER, DECIMAL: Kind.DECIMAL}
     uses: dict[str, set[Kind | None]] = {}
-    of_phrases = set()
+    of_phrases, several = set(), set()
     for slot in slots(settings):
         if slot.owner not in classes:
             of_phrases.add(slot.term)
         elif slot.term != "kgx:status":
-            kinds = [None] if slot.number == "any" else map(fillers.get, slot.fillers)
-            uses.setdefault(slot.term, set()).update(kinds)
+            uses.setdefault(slot.term, set()).update(map(fillers.get, slot.fillers))
+            several.update([slot.term] * (slot.number == "any"))
     for name, (kind, *others) in uses.items():
-        if kind and not others:
-            yield Property(Kind.RELATION, name, kind, is_shared=name in of_phrases)
+        if kind and not others and (kind is Kind.TERM or name not in several):
+            yield Property(Kind.RELATION, name, kind, name in several, name in of_phrases)

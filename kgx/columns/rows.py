@@ -3,7 +3,7 @@
 from kgx.columns.layout import Kind, Layout, Property
 from kgx.model import Extraction, Relation
 from kgx.profile import Settings
-from kgx.rdf.mapping import Node, Nodes
+from kgx.rdf.mapping import Node, Nodes, Pairs
 
 NAMES = "dct:identifier", "kgx:fileName", "rdfs:label"
 """A document's row starts with these, which change with its files and so are not stored."""
@@ -30,6 +30,7 @@ class Rows:
         self._settings, self._scales = settings, settings.scales
         self._document = [p.name for p in document_columns(layout)[len(NAMES) :]]
         self._relation = [p.name for p in relation_columns(layout)]
+        self._several = [p.name for p in relation_columns(layout) if p.is_link]
 
     def __call__(self, extraction: Extraction, nodes: Nodes) -> str:
         iri, pairs = nodes.document
@@ -37,11 +38,17 @@ class Rows:
         triples = len(NAMES) + sum([len(pairs) for _, pairs in nodes.all])
         lines = ["\t".join([*cells, iri, str(triples)])]
         for relation, (iri, pairs) in zip(extraction.relations, nodes.relations, strict=True):
-            own = dict(pairs)
-            terms = dict(nodes.parts[own["kgx:evidence"]]) | own
-            cells = [terms.get(name, "") for name in self._relation]
-            lines.append("\t".join([*cells, iri, self._in_words(relation)]))
+            lines.append(self.row(iri, pairs, nodes.parts, self._in_words(relation)))
         return "\n".join(lines) + "\n"
+
+    def row(self, iri: str, pairs: Pairs, parts: dict[str, Pairs], words: str) -> str:
+        """Of a relation or a group."""
+        own = dict(pairs)
+        terms = dict(parts.get(own.get("kgx:evidence", ""), [])) | own
+        for several in self._several:
+            if several in own:
+                terms[several] = " ".join([term for name, term in pairs if name == several])
+        return "\t".join([*[terms.get(name, "") for name in self._relation], iri, words])
 
     def _in_words(self, relation: Relation) -> str:
         roles = self._settings.relations[relation.type].roles

@@ -154,7 +154,8 @@ class Scope:
         return Value(f"{alias}.{_KEYS[kind]}", kind, row=alias)
 
     def _link(self, subject: Term, properties: Sequence[Property]) -> Value:
-        alias, owner, kind = self.add_table("link", "p"), properties[0].owner, properties[0].kind
+        owner, kind = properties[0].owner, properties[0].kind
+        alias = self.add_table("detail" if owner is Kind.RELATION else "link", "p")
         self.conditions.append(f"{alias}.p IN ({', '.join(quoted(p.name) for p in properties)})")
         self.match(subject, Value(f"{alias}.s", owner))
         return Value(f"{alias}.{'label' if kind is Kind.LABEL else 'o'}", kind)

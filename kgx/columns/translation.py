@@ -132,6 +132,11 @@ def _union(union: Union, catalogue: Catalogue) -> Solutions:
 def _value(expression: Expression, scope: Scope) -> Value:
     if isinstance(expression, Call) and expression.name == CONTAINS:
         return _contains(expression.arguments, scope)
+    if isinstance(expression, Call) and expression.name == "IF" and len(expression.arguments) == 3:
+        test, then, otherwise = expression.arguments
+        if isinstance(otherwise, Variable) and otherwise not in scope.bound:  # SPARQL's NULL.
+            value = _value(then, scope)
+            return values.call("IF", [_value(test, scope), value, Value("NULL", value.kind, False)])
     if isinstance(expression, Call):
         return values.call(expression.name, [_value(e, scope) for e in expression.arguments])
     if isinstance(expression, Exists):

@@ -30,7 +30,8 @@ _AS_TEXT = {
     INTEGER: "CAST({0} AS VARCHAR)",
     **dict.fromkeys((TEXT, DATE, Kind.RELATION, Kind.PASSAGE), "{0}"),
 }
-_ORDERED = TEXT, DATE, INTEGER
+_ORDERED = TEXT, DATE, INTEGER, Kind.DECIMAL
+_BARE = INTEGER, BOOLEAN, Kind.DECIMAL
 _EQUATED = *_ORDERED, TERM, LABEL, Kind.DOCUMENT, Kind.RELATION
 _FUNCTIONS: dict[tuple[str, *tuple[Kind, ...]], tuple[str, Kind]] = {
     ("!", BOOLEAN): ("(NOT {0})", BOOLEAN),
@@ -103,13 +104,13 @@ def aggregate(name: str, distinct: bool, argument: Value, grouped: bool) -> Valu
 
 def shown(value: Value) -> str:
     """As a cell of an answer."""
-    return value.sql if value.kind in (INTEGER, BOOLEAN) else call("STR", [value]).sql
+    return value.sql if value.kind in _BARE else call("STR", [value]).sql
 
 
 def spelled(value: Value) -> str:
     """As Turtle spells the term. A JSON string is one of Turtle's too."""
     text = shown(value)
-    if value.kind in (INTEGER, BOOLEAN):
+    if value.kind in _BARE:
         return f"CAST({text} AS VARCHAR)"
     if value.kind not in (TEXT, DATE, LABEL):
         return f"'<' || {text} || '>'"

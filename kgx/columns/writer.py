@@ -13,12 +13,15 @@ from kgx.columns.layout import LANGUAGE_MARK, Kind, Property, layout
 from kgx.columns.rows import document_columns, relation_columns
 from kgx.columns.values import quoted
 from kgx.profile import Settings
+from kgx.rdf.schema import PART_OF
 from kgx.rdf.terms import Terms, expanded
 
 _DECODED = {
     Kind.TERM: "(SELECT id FROM spelling WHERE turtle = {0})",
     Kind.DOCUMENT: "(SELECT id FROM document WHERE iri = {0}[2:-2])",
     Kind.PASSAGE: "{0}[2:-2]",
+    Kind.RELATION: "{0}[2:-2]",
+    Kind.DECIMAL: "CAST(split_part({0}, '\"', 2) AS DOUBLE)",
     Kind.TEXT: "json_extract_string({0}, '$')",
     Kind.DATE: "{0}[2:11]",
     Kind.INTEGER: "if(trim({0}, '0123456789') != '', -1, CAST({0} AS BIGINT))",
@@ -51,7 +54,7 @@ class Writer:
 
     def start(self, ontology: Sequence[Triple]) -> None:
         """Make the tables of a graph with no document."""
-        names = (p.name for p in self._layout.properties if p.is_link)
+        names = (p.name for p in self._layout.properties if p.is_link and p.owner is Kind.TERM)
         links = {expanded(name, self._prefixes): name for name in names}
         iris = {n for t in ontology for n in (t.subject, t.object) if isinstance(n, NamedNode)}
         terms = list(enumerate(sorted(iris, key=lambda iri: iri.value)))
@@ -63,14 +66,35 @@ class Writer:
             if t.predicate.value in links
         )
         self._create("TABLE link", rows, p="VARCHAR", s="INT", o="INT", label="VARCHAR")
+        self._db.execute("CREATE TABLE detail (p VARCHAR, s VARCHAR, o INT)")
 
     def drop(self, documents: Collection[str]) -> None:
         self._create("TEMP TABLE dropped", ([iri] for iri in documents), iri="VARCHAR")
         ids = "(SELECT id FROM document SEMI JOIN dropped USING (iri))"
+        self._drop_relations(f'"prov:wasDerivedFrom" IN {ids}')
         self._db.execute(
-            f'DELETE FROM relation WHERE "prov:wasDerivedFrom" IN {ids};'
             f"DELETE FROM link WHERE p = 'dct:spatial' AND s IN {ids};"
             f"DELETE FROM document WHERE id IN {ids}"
+        )
+
+    def _drop_relations(self, condition: str) -> None:
+        self._db.execute(
+            f"DELETE FROM detail WHERE s IN (SELECT iri FROM relation WHERE {condition});"
+            f"DELETE FROM relation WHERE {condition}"
+        )
+
+    def regroup(self, rows: Sequence[str], members: Iterable[tuple[str, str]]) -> None:
+        """After `add`, replace the groups. `members` has each relation's IRI and its group's."""
+        self._drop_relations('"prov:wasDerivedFrom" IS NULL')
+        file = self._drafts / "groups"
+        file.write_bytes("".join(f"{row}\n" for row in rows).encode())
+        self._add_relations(
+            relation_columns(self._layout), file, 4 * max(map(len, rows), default=0)
+        )
+        self._create("TEMP TABLE member", members, part="VARCHAR", whole="VARCHAR")
+        self._db.execute(
+            f'UPDATE relation SET "{PART_OF}" = whole FROM member '
+            f'WHERE iri = part AND "{PART_OF}" IS DISTINCT FROM whole'
         )
 
     def add(self, documents: Iterable[bytes]) -> None:
@@ -109,12 +133,18 @@ class Writer:
     def _add_relations(self, columns: list[Property], file: Path, longest: int) -> None:
         rows = _read(file, columns, longest)
         select = f"SELECT iri[2:-2] AS iri, last AS fact, {_decoded(columns)}"
-        concepts = [f'"{p.name}"' for p in columns if p.kind is Kind.TERM and p.name[0] == ":"]
-        order = ", ".join(["a", *concepts])
+        own = [p for p in columns if p.kind is Kind.TERM and p.name[0] == ":"]
+        order = ", ".join(["a", *(f'"{p.name}"' for p in own if not p.is_link)])
         self._db.execute(
             f"CREATE TABLE IF NOT EXISTS relation AS {select} FROM {rows} LIMIT 0;"
             f"INSERT INTO relation FROM ({select} FROM {rows}) ORDER BY {order}"
         )
+        for name in (p.name for p in own if p.is_link):
+            self._db.execute(
+                f"INSERT INTO detail SELECT {quoted(name)}, iri[2:-2], id FROM (SELECT iri,"
+                f" unnest(string_split(\"{name}\", ' ')) AS turtle FROM {rows})"
+                " JOIN spelling USING (turtle)"
+            )
 
     def finish(self) -> tuple[int, list[str]]:
         """The number of the documents' triples, and their first and last days."""

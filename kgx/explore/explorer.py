@@ -8,7 +8,7 @@ from kgx.errors import UsageError, unknown
 from kgx.explore.concepts import Concepts, Entry
 from kgx.explore.families import FROM, REGION, RELATION, STATUS, TEXT, TO, Family, families
 from kgx.explore.looks import Wording, read_looks
-from kgx.explore.outlines import Atlas, read_atlas
+from kgx.explore.outlines import Atlas, Ring, read_atlas, read_polygons
 from kgx.explore.queries import Queries
 from kgx.explore.selection import Selection
 from kgx.files import DEFAULT_GRAPH
@@ -62,9 +62,23 @@ class Explorer(Graph):
         return read_atlas(Path(self.looks.outlines), self.concepts, self.region_type)
 
     @cached_property
+    def mapped(self) -> Family | None:
+        """The events that each have a place, if the profile has them."""
+        kinds = self.settings.relations
+        events = (family for family in self.families if family.is_event and family.roles)
+        return next((f for f in events if len(kinds[f.relations[0]].roles) > 1), None)
+
+    @cached_property
+    def land(self) -> list[Ring]:
+        return read_polygons(Path(self.looks.outlines)) if self.looks.outlines else []
+
+    @cached_property
     def period(self) -> tuple[str, str] | None:
         """The first and last dates, if any document has one."""
-        query = "SELECT (MIN(?day) AS ?first) (MAX(?day) AS ?last) { ?d dct:date ?day }"
+        dated = "?d dct:date ?day"
+        if any(family.is_event for family in self.families):
+            dated = f"{{ {dated} }} UNION {{ ?e :day ?day }}"
+        query = f"SELECT (MIN(?day) AS ?first) (MAX(?day) AS ?last) {{ {dated} }}"
         ((first, last),) = self._ask(query).rows
         return (str(first), str(last)) if first else None
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from kgx.model import STATUSES
 from kgx.profile import Settings
-from kgx.profile.manifest import ANY_TOPIC, RelationType
+from kgx.profile.settings import ANY_TOPIC, RelationType
 
 RELATION, REGION, FROM, TO, STATUS, TEXT = "relation", "region", "from", "to", "status", "text"
+COUNTRY = "country"
 _TAKEN = {RELATION, REGION, FROM, TO, STATUS, TEXT}
 _TAKEN |= {"graph", "profile", "output", "format", "help", "lang", "measure", "level", "step"}
 _TAKEN |= {"over", "top", "page", "order", "kind"}
@@ -36,10 +37,31 @@ class Family:
     attributes: tuple[str, ...]
     statuses: tuple[str, ...]
     """Those kept by default."""
+    counts: tuple[str, ...] | None = None
+    """Those of an event, which has its own day and country. None for other relations."""
 
     @property
     def name(self) -> str:
         return ",".join(self.relations)
+
+    @property
+    def is_event(self) -> bool:
+        return self.counts is not None
+
+    @property
+    def has_statuses(self) -> bool:
+        """An event that has no place of its own is always present."""
+        return not self.is_event or len(self.statuses) > 1
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """The roles to count by."""
+        return (*self.roles, *[COUNTRY] * self.is_event)
+
+    @property
+    def stated(self) -> tuple[str, ...]:
+        """What an event has besides its roles and attributes."""
+        return () if self.counts is None else (COUNTRY, "date", *self.counts)
 
     @property
     def scale(self) -> str | None:
@@ -55,7 +77,7 @@ def families(settings: Settings) -> list[Family]:
     alike: dict[frozenset[tuple[str, bool]], list[str]] = {}
     for name, relation in settings.relations.items():
         roles = ((role, bool(_types(kind, settings))) for role, kind in relation.roles.items())
-        alike.setdefault(frozenset(roles), []).append(name)
+        alike.setdefault(frozenset([*roles, ("", relation.method == "event")]), []).append(name)
     return [_family(names, settings) for names in alike.values()]
 
 
@@ -78,13 +100,23 @@ def _family(names: list[str], settings: Settings) -> Family:
 
     others = (role for r in relations for role in (*r.roles, *r.details, *r.context))
     tells_status = all(_tells_status(relation, settings) for relation in relations)
+    facets = [facet(*pair) for pair in sorted(fillers, key=lambda pair: order[pair[0]])]
+    attributes = [name for relation in relations for name in relation.attributes]
+    events = settings.events if relations[0].method == "event" else None
+    if events:
+        further = {COUNTRY: settings.countries or ""} | relations[0].details
+        facets += [
+            Facet(role, role, kind) for role, kind in further.items() if _types(kind, settings)
+        ]
+        attributes.append("confirmation")
     return Family(
         relations=tuple(names),
         roles=roles,
         texts=tuple(dict.fromkeys(role for role in others if role not in roles)),
-        facets=tuple(facet(*pair) for pair in sorted(fillers, key=lambda pair: order[pair[0]])),
-        attributes=tuple(dict.fromkeys(name for r in relations for name in r.attributes)),
-        statuses=("present",) if tells_status else STATUSES,
+        facets=tuple(facets),
+        attributes=tuple(dict.fromkeys(attributes)),
+        statuses=("present",) if tells_status else tuple(events.states) if events else STATUSES,
+        counts=events.counts if events else None,
     )
 
 

@@ -1,6 +1,7 @@
 """The outlines of a profile's regions, flattened for drawing."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from math import cos, radians
 from pathlib import Path
 from statistics import fmean
@@ -58,10 +59,22 @@ class Atlas(NamedTuple):
 
 def read_atlas(path: Path, concepts: Concepts, kind: str) -> Atlas:
     """Features that name no region are left out."""
-    try:
-        features = msgspec.json.decode(read_text(path), type=_Collection).features
+    with _features(path) as features:
         named = {e: f for f in features for e in concepts.named(kind, f.properties.name)[:1]}
         return _flattened(named) if named else Atlas({}, 1)
+
+
+def read_polygons(path: Path) -> list[Ring]:
+    """The outer ring of each, in degrees."""
+    with _features(path) as features:
+        rings = (polygon[0] for feature in features for polygon in feature.polygons)
+        return [[[x, y] for x, y, *_ in ring] for ring in rings if ring]
+
+
+@contextmanager
+def _features(path: Path) -> Iterator[list[_Feature]]:
+    try:
+        yield msgspec.json.decode(read_text(path), type=_Collection).features
     except (ValueError, IndexError, ZeroDivisionError, msgspec.DecodeError) as error:
         expected = 'expected GeoJSON polygons in degrees, each with a "name" property'
         raise InputError(path, f"{error}; {expected}") from None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import indent
 from typing import Literal
 
-from kgx.explore.families import REGION, STATUS, Family
+from kgx.explore.families import COUNTRY, REGION, STATUS, Family
 from kgx.explore.selection import Selection, values, variable
 from kgx.profile import Settings
 from kgx.rdf.terms import Terms, literal
@@ -122,11 +122,50 @@ class Queries:
         return self._whole("How many documents in each region?", query)
 
     def by_time(self, selection: Selection, step: Step) -> str:
-        lines = [self._tally(selection, "?date", []), "FILTER (BOUND(?date))"]
-        lines += [f"BIND ({_STEPS[step]} AS ?{step})"] if step in _STEPS else []
+        stepped = [f"BIND ({_STEPS[step]} AS ?{step})"] if step in _STEPS else []
+        lines = [self._tally(selection, "?date", []), "FILTER (BOUND(?date))", *stepped]
+        if selection.family.is_event:
+            lines = [self._tally_of_events(selection, step, stepped)]
         shown = f"?{step} {self._tallied(selection.family)}"
         query = _select(shown, lines, f"GROUP BY ?{step}\nORDER BY ?{step}")
         return self._whole(f"How many documents for each {step}?", query)
+
+    def _tally_of_events(self, selection: Selection, step: Step, stepped: list[str]) -> str:
+        """As `_tally`, by the day of the event, among the documents that report any."""
+        family, keys = selection.family, f"?{step} ?document"
+        kept = _select(f"?report ({self._rank(family)} AS ?worst)", selection.pattern())
+        lines = [
+            values("class", map(Terms.of_class, selection.relations)),
+            "?report a ?class ; prov:wasDerivedFrom ?document ; :day ?date .",
+            *selection.within("?report :day"),
+            *stepped,
+            _block("OPTIONAL", [kept]),
+        ]
+        rank = f"(MIN(COALESCE(?worst, {len(self.levels(family)) + 1})) AS ?rank)"
+        return _subquery(
+            f"{keys} {rank} (MAX(IF(BOUND(?worst), 2, 0)) AS ?seen)", lines, f"GROUP BY {keys}"
+        )
+
+    def by_place(self, selection: Selection) -> str:
+        """Each place's last status in each month with news of it. On one day, present wins."""
+        topic, place = variable(selection.family.roles[0]), selection.family.texts[0]
+        keys = f"?month ?{topic} ?country ?place ?latitude ?longitude"
+        lines = [
+            *selection.pattern(selection.family.roles),
+            f"?report {Terms.of_property(f'{place}-text')} ?place ; :day ?on ;",
+            "  :state/rdfs:label ?word .",
+            f"?{topic}Iri rdfs:label ?{topic} .",
+            "OPTIONAL { ?report :country/rdfs:label ?country }",
+            "OPTIONAL { ?report :latitude ?latitude ; :longitude ?longitude }",
+            "BIND (SUBSTR(STR(?on), 1, 7) AS ?month)",
+            'BIND (IF(?statusIri = kgx:present, "2",',
+            '  IF(?statusIri = kgx:absent, "1", "0")) AS ?rank)',
+        ]
+        latest = f"{keys} (MAX(CONCAT(STR(?on), ?rank, STR(?word))) AS ?latest)"
+        shown = f"{keys} (SUBSTR(?latest, 12) AS ?state) (SUBSTR(?latest, 1, 10) AS ?day)"
+        order = f"ORDER BY ?month STR(?{topic}) STR(?country) ?place ?latitude"
+        query = _select(shown, [_subquery(latest, lines, f"GROUP BY {keys}")], order)
+        return self._whole("What was the last status of each place, month by month?", query)
 
     def by_concept(self, selection: Selection, role: str) -> str:
         name, rank = variable(role), self._rank(selection.family)
@@ -215,7 +254,8 @@ class Queries:
         roles = (role for family in families for role in family.roles)
         attributes = (name for family in families for name in family.attributes)
         texts = (role for family in families for role in family.texts)
-        return list(dict.fromkeys([*roles, STATUS, *attributes, *texts]))
+        stated = (name for family in families for name in family.stated)
+        return list(dict.fromkeys([*roles, STATUS, *attributes, *texts, *stated]))
 
     def _columns(self, families: Sequence[Family]) -> str:
         return " ".join(f"?{variable(name)}" for name in self._fields(families))
@@ -224,8 +264,11 @@ class Queries:
         """OPTIONAL, so that what is only shown is looked up after the filters."""
         texts = {role for family in families for role in family.texts}
         concepts = {n for family in families for n in (*family.roles, STATUS, *family.attributes)}
+        stated = {name for family in families for name in family.stated}
         for name in self._fields(families):
-            if name in concepts:
+            if name in stated - {COUNTRY}:
+                yield f"OPTIONAL {{ ?report {Terms.of_property(name)} ?{variable(name)} }}"
+            elif name in concepts or name in stated:
                 path = f"{Terms.of_property(name)}/rdfs:label"
                 yield f"OPTIONAL {{ ?report {path} ?{variable(name)} }}"
             if name in texts:

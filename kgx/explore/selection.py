@@ -16,6 +16,8 @@ _OWN_VARIABLES = {
 def variable(role: str) -> str:
     """The name of a role's or an attribute's column. With "Iri", that of its concept."""
     name = role if role == STATUS else Terms.of_property(role)[1:]
+    if name == "date":
+        return "ownDate"
     return f"{name}Role" if name in _OWN_VARIABLES else name
 
 
@@ -49,10 +51,18 @@ class Selection:
         if regions := self.terms(REGION):
             placed = f"{values('in', regions)} ?document dct:spatial ?in"
             lines.append(f"{{ SELECT DISTINCT ?document {{ {placed} }} }}")
+        return lines + ([] if self.family.is_event else self.within("?document dct:date"))
+
+    @property
+    def period(self) -> tuple[str, str]:
+        """The first and last days that were chosen. Either may be empty."""
+        first, last = ("".join(term[1:11] for term in self.terms(name)) for name in (FROM, TO))
+        return first, last
+
+    def within(self, dated: str) -> list[str]:
+        """That the day which a subject and a property give lies in the period."""
         limits = [f"?day {s} {day}" for n, s in ((FROM, ">="), (TO, "<=")) for day in self.terms(n)]
-        if limits:
-            lines.append(f"?document dct:date ?day . FILTER ({' && '.join(limits)})")
-        return lines
+        return [f"{dated} ?day . FILTER ({' && '.join(limits)})"] if limits else []
 
     def reports(self, roles: Sequence[str] = ()) -> list[str]:
         """Each `?report` and its `?document`, whatever its status and attributes.
@@ -61,12 +71,17 @@ class Selection:
         """
         lines = [values("class", map(Terms.of_class, self.relations))]
         lines.append("?report a ?class ; prov:wasDerivedFrom ?document ; kgx:status ?statusIri .")
-        for role in self.family.roles:
+        for role in dict.fromkeys(
+            [*self.family.roles, *roles, *(f.role for f in self.family.facets)]
+        ):
             concept = f"{variable(role)}Iri"
-            if groups := self.groups(role):
-                lines.append(values(concept, (term for terms in groups.values() for term in terms)))
-            if groups or role in roles:
-                lines.append(f"?report {Terms.of_property(role)} ?{concept} .")
+            held = f"?report {Terms.of_property(role)} ?{concept}"
+            terms = [term for terms in self.groups(role).values() for term in terms]
+            if role in roles or (terms and role in self.family.roles):
+                lines += [*[values(concept, terms)] * bool(terms), f"{held} ."]
+            elif terms:  # It may have several, and must count once.
+                lines.append(f"FILTER EXISTS {{ {values(concept, terms)} {held} }}")
+        lines += self.within("?report :day") if self.family.is_event else []
         for name in self.family.attributes:
             lines.append(f"OPTIONAL {{ ?report {Terms.of_property(name)} ?{variable(name)}Iri }}")
         return lines + [f"FILTER (kgx:contains(?document, {words}))" for words in self.terms(TEXT)]

@@ -13,7 +13,7 @@ Series = Mapping[str, list[str]]
 
 def two_roles(selection: Selection) -> tuple[str, str]:
     """The first two, with those that have filters before the others."""
-    roles = selection.family.roles
+    roles = selection.family.axes
     if len(roles) < 2:
         raise UsageError(f"{selection.family.name} does not relate two concepts; give --relation")
     chosen = sorted(roles, key=lambda role: not selection.groups(role))[:2]

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from kgx.errors import UsageError, unknown
 from kgx.explore.concepts import Entry
 from kgx.explore.explorer import Explorer
-from kgx.explore.families import FROM, REGION, TO
+from kgx.explore.families import REGION
 from kgx.explore.queries import Step
 from kgx.explore.selection import Selection
 from kgx.store.answer import Answer
@@ -51,6 +51,10 @@ def choice(name: str, value: str | None, known: tuple[str, ...]) -> str | None:
     return value
 
 
+def measure_of(given: str | None) -> str:
+    return choice("measure", given, MEASURES) or MEASURES[0]
+
+
 def _tally(counts: Sequence[Any]) -> Tally:
     """From the columns documents, the levels, present, absent and total."""
     documents, *levels, present, absent, total = counts
@@ -91,8 +95,8 @@ def span(explorer: Explorer, selection: Selection) -> tuple[date, date] | None:
     """The part of the graph's period that the filters keep."""
     if not explorer.period:
         return None
-    days = [[term[1:11] for term in selection.terms(name)] for name in (FROM, TO)]
-    first, last = max([explorer.period[0], *days[0]]), min([explorer.period[1], *days[1]])
+    start, end = selection.period
+    first, last = max(explorer.period[0], start), min(explorer.period[1], end or explorer.period[1])
     return (date.fromisoformat(first), date.fromisoformat(last)) if first <= last else None
 
 

@@ -21,6 +21,7 @@ from kgx.read.text import read_text
 _NOUNS: Final = shape.CAPITAL + shape.UPPER
 _JOINING: Final = shape.LINKS + shape.COMMA + shape.LOWER
 _AS_CAPITAL: Final = bytes.maketrans(shape.CAPITALS.encode(), b"A" * len(shape.CAPITALS))
+_STROKED: Final = str.maketrans({"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "ß": "ss"})
 _LONGEST_NAME: Final = 9
 _LONG_COMPOUND: Final = 3
 _REMEMBERED: Final = 50_000
@@ -51,13 +52,13 @@ _COLUMNS: Final = (
 
 
 @lru_cache(_REMEMBERED)
-def _fold(word: str) -> str:
-    return unaccented(lower(word))
+def fold(word: str) -> str:
+    return unaccented(lower(word)).translate(_STROKED)
 
 
 def key(name: str) -> str:
     """The form under which a place's name is listed: its words, without capitals or accents."""
-    return " ".join(map(_fold, words(name)))
+    return " ".join(map(fold, words(name)))
 
 
 @lru_cache(_REMEMBERED)
@@ -90,7 +91,7 @@ class Gazetteer:
 
     def __init__(self, kind: str, paths: Sequence[Path], language: Language) -> None:
         self.kind = kind
-        self._conjunctions = {*map(_fold, language.conjunctions), ","}
+        self._conjunctions = {*map(fold, language.conjunctions), ","}
         self._iris: dict[str, str] = {}
         self._short: dict[str, str] = {}
         self._ordinary: dict[str, list[str]] = {}
@@ -238,7 +239,7 @@ class Gazetteer:
 
     def _word(self, tokens: Tokens, at: int) -> str:
         start, end = tokens.span(at, at + 1)
-        return _fold(tokens.repaired[start:end])
+        return fold(tokens.repaired[start:end])
 
     def _longest(self, tokens: Tokens, first: int) -> _Name | None:
         """The longest listed name at a token."""

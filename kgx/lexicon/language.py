@@ -73,6 +73,10 @@ class Language:
     """Words after which a full stop does not end the sentence."""
     conjunctions: frozenset[str] = frozenset()
     """Words after which a name may leave out the words that it shares with the one before."""
+    repairs: tuple[tuple[str, str], ...] = field(default=(), kw_only=True)
+    """Stray markup, each with what to read in its place."""
+    run_on: bool = field(default=False, kw_only=True)
+    """Whether a sentence may start at a quotation mark, or with no space after a full stop."""
     _stems: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
     _keys: dict[str, Key] = field(default_factory=dict, init=False, repr=False, compare=False)
 

@@ -8,7 +8,7 @@ from kgx.lexicon.automaton import Automaton, Match
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar
 from kgx.lexicon.language import Language
-from kgx.lexicon.names import NameMatcher
+from kgx.lexicon.names import NameMatcher, defined_acronyms
 from kgx.lexicon.network import Network
 from kgx.lexicon.tokens import Tokens
 from kgx.lexicon.vocabulary import Vocabulary
@@ -35,11 +35,12 @@ class Lexicon:
         phrases: Mapping[str, str] = {},
         values: Mapping[str, Mapping[str, str]] = {},
         proper: Collection[str] = (),
+        acronyms: Collection[str] = (),
         ignored: Iterable[str] = (),
     ) -> None:
         self._vocabulary = vocabulary = Vocabulary(language)
-        self._names = NameMatcher(vocabulary, dictionaries.values(), proper, ignored)
-        self._phrases, self._values = phrases, values
+        self._names = NameMatcher(vocabulary, dictionaries.values(), proper, ignored, acronyms)
+        self._phrases, self._values, self._acronyms = phrases, values, acronyms
         networks = {
             name: Network(name, grammar, vocabulary, self._names.spellings)
             for name in dict.fromkeys([*patterns, *phrases.values()])
@@ -52,6 +53,8 @@ class Lexicon:
     def find(self, tokens: Tokens) -> list[Mention]:
         """All mentions, in order. Names never overlap; a phrase may hold other mentions."""
         mentions = self._names.find(tokens)
+        if self._acronyms:
+            mentions += defined_acronyms(tokens, mentions, self._acronyms)
         tokens.keep_whole(mentions)
         for kind, pattern in self._phrases.items():
             automaton, parts = self.patterns[pattern], self._values.get(kind)

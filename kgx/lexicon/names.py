@@ -11,6 +11,7 @@ import ahocorasick
 from kgx.lexicon import shapes as shape
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.language import lower
+from kgx.lexicon.pieces import offsets
 from kgx.lexicon.tokens import Tokens
 from kgx.lexicon.vocabulary import Vocabulary
 from kgx.model import Concept, Mention
@@ -21,6 +22,7 @@ _INNER: Final = 1
 _FIRST: Final = 2
 _LONGEST_TAIL: Final = 6
 _BINOMIAL: Final = re.compile(r"([A-Z])[a-z]+ ([a-z]{4,})")
+_BRACKETED: Final = shape.OPENING + shape.UPPER + shape.CLOSING
 _CAPITALS: Final = shape.UPPER + shape.UPPER_LINK
 
 
@@ -42,8 +44,12 @@ class NameMatcher:
         dictionaries: Iterable[Dictionary],
         proper: Collection[str] = (),
         ignored: Iterable[str] = (),
+        acronyms: Collection[str] = (),
     ) -> None:
-        """The names of the `proper` types need a capital. `ignored` phrases hide their names."""
+        """`ignored` phrases hide their names.
+
+        The names of the `proper` types need a capital, and so do the acronyms of the `acronyms`.
+        """
         self._ordinary = vocabulary.language.ordinary
         self._doubtful = set(map(vocabulary.learn, self._ordinary))
         self._conjunctions = set(map(vocabulary.learn, vocabulary.language.conjunctions))
@@ -56,7 +62,10 @@ class NameMatcher:
         for name, concept in [*names, *((phrase, None) for phrase in ignored)]:
             symbols = vocabulary.learn(name)
             if symbols not in self._known:
-                is_proper = concept is not None and concept.type in proper
+                is_proper = concept is not None and (
+                    concept.type in proper
+                    or (concept.type in acronyms and name.isupper() and name.isalpha())
+                )
                 self._known[symbols] = known = _Name(len(symbols), concept, is_proper)
                 self._automaton.add_word(_spelled_out(symbols), known)
             if concept:
@@ -130,6 +139,22 @@ class NameMatcher:
         if tokens.symbols[first] not in self._doubtful:
             return True
         return lower(tokens.quote(first, stop)) not in self._ordinary or _is_title(tokens, first)
+
+
+def defined_acronyms(tokens: Tokens, names: list[Mention], types: Collection[str]) -> list[Mention]:
+    """Each use of the capitals that follow a name in brackets, if they start as it does."""
+    taken = {at for name in names for at in range(name.first, name.stop)}
+    meant: dict[str, Mention] = {}
+    for name in names:
+        if name.type in types and tokens.shapes.startswith(_BRACKETED, name.stop):
+            acronym = tokens.quote(name.stop + 1, name.stop + 2)
+            if name.stop + 1 not in taken and acronym[0] == name.text[0].upper():
+                meant.setdefault(acronym, name)
+    found = []
+    for at in offsets(shape.UPPER, tokens.shapes) if meant else []:
+        if at not in taken and (known := meant.get(tokens.quote(at, at + 1))):
+            found.append(tokens.mention(known.type, known.label, at, at + 1))
+    return found
 
 
 def _spelled_out(symbols: str) -> str:

@@ -1,5 +1,6 @@
 """The layout of tokens, one character each: the gap before a token, and its shape."""
 
+import re
 import unicodedata
 from typing import Final
 
@@ -43,6 +44,9 @@ _SIGNS: Final = (
 )
 _JOINS: Final = HYPHENS + "\x1f"
 """A gap that starts with one of these joins two words, even across lines."""
+_RUN_ON: Final = re.compile(
+    rf"\.(?<=[{LOWER}{CAPITAL}{UPPER}{NUMBER})?].)\?{{0,2}}(?=[{CAPITALS}])"
+)
 
 
 def gap_of(gap: str) -> str:
@@ -78,11 +82,21 @@ def sentence_starts(gaps: str, shapes: str) -> list[int]:
     return starts + [at for at in lines if 0 < at < last and _starts_with_line(gaps, shapes, at)]
 
 
+def run_on_starts(gaps: str, shapes: str) -> list[int]:
+    """Those after a full stop that no space follows. A closing quotation mark stays behind."""
+    starts = []
+    for found in _RUN_ON.finditer(shapes):
+        first, last = found.start() + 1, found.end()
+        if shapes[last : last + 2] != INITIAL + STOP and (last > first or gaps[first] == GLUED):
+            starts.append(next((at for at in range(first, last + 1) if gaps[at] != GLUED), first))
+    return starts
+
+
 def _starts_after_stop(gaps: str, shapes: str, at: int) -> bool:
     """A full stop does not end an initial, an abbreviation, or the number of a section."""
     if at > 1 and gaps[at - 1] != LINE:
         ended = shapes[at - 2]
-        if ended in INITIAL + LINK or (ended == NUMBER and gaps[at - 2] in NEW_LINE):
+        if ended in INITIAL + LINK + CAPITAL_LINK or (ended == NUMBER and gaps[at - 2] in NEW_LINE):
             return False
     return shapes[at] in CAPITALS + NUMBER + BULLET
 

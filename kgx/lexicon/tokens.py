@@ -10,7 +10,7 @@ from typing import Final, final
 
 from kgx.lexicon.language import SOFT_HYPHEN, lower, normalized
 from kgx.lexicon.pieces import after_gap, is_letter, piece_bounds
-from kgx.lexicon.shapes import PARAGRAPH, SIGN, sentence_starts
+from kgx.lexicon.shapes import PARAGRAPH, SIGN, run_on_starts, sentence_starts
 from kgx.lexicon.vocabulary import OTHER_SIGN, Vocabulary
 from kgx.model import Document, Mention
 from kgx.model.mention import Values
@@ -45,11 +45,13 @@ class Tokens:
             (mark, self.index(mark.start), self.index(mark.end)) for mark in document.marks
         ]
         """Each mark, with its first token and the one after its last."""
-        self.sentences = self._sentences()
+        self.sentences = self._sentences(vocabulary.language.run_on)
         """The first token of each sentence, then `count`."""
 
-    def _sentences(self) -> list[int]:
+    def _sentences(self, run_on: bool) -> list[int]:
         starts = set(sentence_starts(self.gaps, self.shapes))
+        if run_on:
+            starts.update(run_on_starts(self.gaps, self.shapes))
         for mark, first, stop in self.marks:
             if mark.kind == "heading":
                 starts.difference_update(range(first, stop))
@@ -75,6 +77,10 @@ class Tokens:
         bounds = self._bounds
         return after_gap(self.repaired, bounds[first], bounds[first + 1]), bounds[stop]
 
+    def piece(self, token: int) -> str:
+        """A token with the gap before it, which is the quickest key to remember it by."""
+        return self.repaired[self._bounds[token] : self._bounds[token + 1]]
+
     def quote(self, first: int, stop: int) -> str:
         """A run of tokens as one line of repaired text."""
         start, end = self.span(first, stop)
@@ -98,6 +104,8 @@ class Tokens:
 def _repair(text: str, vocabulary: Vocabulary) -> str:
     """Blank out glyph codes, and join broken words with soft hyphens, which fold to nothing."""
     text = _GLYPH_CODE.sub(lambda code: " " * len(code[0]), text)
+    for markup, meant in vocabulary.language.repairs:
+        text = text.replace(markup, meant[: len(markup)].ljust(len(markup)))
     patterns = [pattern for hyphen, pattern in _BREAKS.items() if hyphen in text]
     parts, done = [], 0
     for start, end in sorted([found.span() for p in patterns for found in p.finditer(text)]):

@@ -14,6 +14,7 @@ from kgx.model.mention import one_a_label as one_a_label
 Status = Literal["present", "absent", "expected", "mentioned"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """A relation has the first of these that any of its passages gives."""
+Attributes = dict[str, Value | dict[str, int] | None]
 _NUMBER = re.compile(r"([0-9]{1,15})(?: ?[.,] ?([0-9]{1,15}))?")
 
 
@@ -105,8 +106,16 @@ class Relation:
 
     type: str
     roles: dict[str, tuple[Mention, ...]]
-    attributes: dict[str, Value | None] = field(default_factory=dict)
+    attributes: Attributes = field(default_factory=dict)
     evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def flat(self) -> dict[str, Value | None]:
+        """The attributes, with each of an event's counts on its own."""
+        flat: dict[str, Value | None] = {}
+        for name, value in self.attributes.items():
+            flat |= value if isinstance(value, dict) else {name: value}
+        return flat
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,16 @@ class Mention:
         self.values: Final = values
         """What else is known of it, by name: a figure and its unit, or a place's code."""
 
+    def value(self, name: str) -> Value | None:
+        for key, value in self.values:
+            if key == name:
+                return value
+        return None
+
+    def read_as(self, label: str, values: Values) -> "Mention":
+        """The same words, with what they were worked out to mean."""
+        return self._as(self.type, label, values)
+
     def supposed(self) -> "Mention":
         """The same words, marked as part of a hypothesis, a threshold or other background."""
         return self._as(self.type, self.label, (*self.values, SUPPOSED))

@@ -14,9 +14,10 @@ from kgx.rdf.dataset import description
 from kgx.rdf.mapping import Mapper, content_key, names, turtle
 from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import Terms
+from kgx.resolve import group_nodes, joiner_of
 
-_Part = tuple[str, tuple[str, str], str | None, str]
-"""A document's key, its id and path, its date, and its Turtle."""
+_Part = tuple[str, tuple[str, str], str | None, str, bytes]
+"""A document's key, its id and path, its date, its Turtle, and its notes for groups."""
 
 
 def record(extraction: Extraction) -> dict[str, Any]:
@@ -73,10 +74,13 @@ class Csv:
         self._roles = list(dict.fromkeys(roles))
         codes = (name for kind in kinds for name in kind.codes)
         self._attributes = list(dict.fromkeys([*profile.settings.scales, *codes]))
+        if events := profile.settings.events:
+            self._attributes += ["country", "date", *events.counts]
 
     def join(self, parts: Iterable[bytes]) -> Iterator[bytes]:
         columns = ["document", "date", "regions", "issue", "relation", *self._roles]
-        yield csv_lines([[*columns, *self._attributes, "quote", "start", "end", "rule"]]).encode()
+        columns += ["event-date" if name == "date" else name for name in self._attributes]
+        yield csv_lines([[*columns, "quote", "start", "end", "rule"]]).encode()
         yield from parts
 
     def __call__(self, extraction: Extraction) -> bytes:
@@ -85,7 +89,7 @@ class Csv:
             [
                 *(extraction.document.id, date, _labels(regions), issue, relation.type),
                 *(_labels(relation.roles.get(role, ())) for role in self._roles),
-                *map(relation.attributes.get, self._attributes),
+                *map(relation.flat.get, self._attributes),
                 *astuple(relation.evidence[0])[:4],
             ]
             for relation in extraction.relations
@@ -103,22 +107,32 @@ class Turtle:
 
     def __init__(self, profile: Profile, base: str) -> None:
         self._profile, self._base, self._mapper = profile, base, Mapper(profile, base)
+        self._joiner = joiner_of(profile, base)
 
     def join(self, parts: Iterable[_Part]) -> Iterator[bytes]:
         """One content under two names is one document, so the names come last."""
         settings = self._profile.settings
         yield (Terms(settings).prologue + stored_ontology(self._profile)).encode()
         sources, days = defaultdict(list), set()
-        for key, source, day, triples in parts:
+        notes: dict[str, bytes] = {}
+        for key, source, day, triples, noted in parts:
+            notes[key] = noted
             if key not in sources:
                 yield f"\n{triples}".encode()
             sources[key].append(source)
             days.add(day)
         yield from (turtle([names(self._base, *item)]).encode() for item in sources.items())
+        if self._joiner:
+            groups = self._joiner.groups(filter(None, map(notes.get, sorted(notes))))
+            yield turtle(group_nodes(groups)).encode()
         yield description(settings, self._base, sources, list(filter(None, days))).encode()
 
     def __call__(self, extraction: Extraction) -> _Part:
         document = extraction.document
         key = content_key(document)
-        triples = turtle(self._mapper.nodes(extraction, key).all)
-        return key, (document.id, document.source), extraction.header.date, triples
+        nodes = self._mapper.nodes(extraction, key)
+        triples, notes = (
+            turtle(nodes.all),
+            self._joiner.notes(extraction, nodes) if self._joiner else b"",
+        )
+        return key, (document.id, document.source), extraction.header.date, triples, notes

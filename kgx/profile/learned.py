@@ -9,7 +9,7 @@ from kgx.learn.model import Model, verdicts
 from kgx.learn.ontology import key
 from kgx.learn.sentences import Candidate, Verdict
 from kgx.model import Mention
-from kgx.profile.manifest import ANY_TOPIC, Settings
+from kgx.profile.settings import ANY_TOPIC, Settings
 
 
 class Learned:

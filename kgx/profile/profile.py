@@ -16,17 +16,21 @@ from kgx.lexicon.grammar import Grammar, read_grammar
 from kgx.lexicon.language import Language
 from kgx.lexicon.lexicon import Lexicon
 from kgx.lexicon.rows import Row, read_rows
+from kgx.lexicon.world import World
 from kgx.model import Concept
 from kgx.profile.amend import respelled, without
 from kgx.profile.avoid import AvoidingOpenings, read_avoided
 from kgx.profile.borrow import borrowed_usual
 from kgx.profile.codes import Codes
-from kgx.profile.manifest import SHIPPED, Files, Manifest
+from kgx.profile.manifest import SHIPPED, Manifest
 from kgx.profile.mappings import read_mappings
+from kgx.profile.settings import Files
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
 
 if TYPE_CHECKING:
+    from kgx.learn.names import Labeller
+    from kgx.learn.relevance import Relevance
     from kgx.lexicon.gazetteer import Gazetteer
     from kgx.profile.learned import Learned
 
@@ -43,6 +47,26 @@ STATUS_CUES = (
     *("seen", "state", "it", "sign", "extent", "absent", "negation", "hypothesis", "warning"),
     *("background", "year", "past", "other", "aside", "pause", "break", "ignore"),
 )
+NAMING_CUES = ("synonym", "caused-by", "causes", "ignore")
+WORLD_CUES = ("area", "district", "town", "part", "speaker", "ignore")
+EVENT_CUES = (
+    *(
+        "named",
+        "found",
+        "reported",
+        "confirmed",
+        "suspected",
+        "notified",
+        "said",
+        "fresh",
+        "it",
+        "there",
+    ),
+    *("negation", "denied", "hypothesis", "background", "past", "total", "other", "victims"),
+    *("threatened", "ended", "elsewhere", "break", "comment", "resume", "ignore"),
+)
+NUMBER_WORD = "number-word"
+"""The pattern that gives the value of each word of a number."""
 
 
 def _gazetteer(kind: str, paths: list[Path], language: Language) -> "Gazetteer":
@@ -56,6 +80,27 @@ def _learned(name: str, manifest: Manifest, file: str) -> "Learned":
     from kgx.profile.learned import Learned
 
     return Learned(name, manifest.settings, manifest.paths(file)[0])
+
+
+def _labeller(name: str, manifest: Manifest, file: str) -> tuple["Labeller", str]:
+    """The model, and which of its types the profile's type is."""
+    from kgx.learn.names import Labeller
+
+    labeller = Labeller.load(manifest.paths(file)[0])
+    types, label = (
+        {t.lower(): t for t in labeller.types},
+        manifest.settings.types[name].label or name,
+    )
+    if label.lower() not in types:
+        cause = f'types.{name}: {unknown("label", label, labeller.types)} (set "label")'
+        raise manifest.fault(cause)
+    return labeller, types[label.lower()]
+
+
+def _relevance(path: Path) -> "Relevance":
+    from kgx.learn.relevance import Relevance
+
+    return Relevance.load(path)
 
 
 class Profile:
@@ -88,15 +133,29 @@ class Profile:
         gazetteers = (
             self._checked(_gazetteer, name, paths, manifest.language)
             for name, kind in types.items()
-            if (paths := manifest.paths(kind.gazetteer))
+            if (paths := manifest.paths(kind.gazetteer)) and not kind.countries
         )
         self.gazetteers = list(filter(None, gazetteers))
+        worlds = {
+            name: self._checked(World, manifest.paths(kind.gazetteer), self.dictionaries[countries])
+            for name, kind in types.items()
+            if (countries := kind.countries)
+        }
+        self.worlds = {name: world for name, world in worlds.items() if world}
         models = {
             name: self._checked(_learned, name, manifest, kind.model)
             for name, kind in self.settings.relations.items()
             if kind.model
         }
         self.models = {name: model for name, model in models.items() if model}
+        self.labellers = {
+            name: labeller
+            for name, kind in types.items()
+            if kind.labeller
+            and (labeller := self._checked(_labeller, name, manifest, kind.labeller))
+        }
+        files = manifest.paths(self.settings.relevance or ())
+        self.relevance = self._checked(_relevance, files[0]) if files else None
         sets = (read_mappings(p, self._faults) for p in manifest.paths(self.settings.mappings))
         self.mappings = [mapping for found in sets for mapping in found.mappings]
         if self._faults:
@@ -112,14 +171,16 @@ class Profile:
         self.fingerprint = self._fingerprint(usual)
         """Changes when any of the profile's files does."""
         self.grammar: Grammar = grammar or {}
+        located = {kind.countries for kind in types.values()}
         self.lexicon = Lexicon(
             manifest.language,
-            self.dictionaries,
+            {name: d for name, d in self.dictionaries.items() if name not in located},
             self.grammar,
             patterns=[pattern for pattern, _ in self._patterns()],
             phrases={name: kind.pattern for name, kind in types.items() if kind.pattern},
             values={name: kind.values for name, kind in types.items()},
             proper=[name for name, kind in types.items() if kind.proper],
+            acronyms=[name for name, kind in types.items() if kind.acronyms],
             ignored=[phrase for row in ignored for phrase in row.cells],
         )
         if avoided and (name := structure.openings):
@@ -158,6 +219,8 @@ class Profile:
         lists += [settings.grammars, settings.ignore, settings.spellings, settings.structure.avoid]
         lists += [*(kind.exclude for kind in settings.types.values()), settings.mappings]
         lists += [kind.model for kind in settings.relations.values() if kind.model]
+        lists += [kind.labeller or () for kind in settings.types.values()]
+        lists += [settings.relevance or ()]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         derived = repr((settings.language, [row.cells for row in usual]))
         return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]
@@ -174,17 +237,23 @@ class Profile:
     def _patterns(self) -> list[tuple[str, Collection[str] | None]]:
         """The patterns that the settings name, each with the values that it may give."""
         settings = self.settings
-        header, structure = settings.header, settings.structure
+        header, structure, kinds = settings.header, settings.structure, settings.types.values()
         patterns = [
             *((kind.pattern, None) for kind in settings.types.values()),
             *((name, HEADER_VALUES) for name in (header.date, header.issue, header.regions)),
             (structure.openings, OPENINGS),
             (structure.subject_cues, SUBJECT_CUES),
             (structure.status_cues, STATUS_CUES),
-            (structure.place_cues, None),
+            (structure.place_cues, WORLD_CUES if any(k.countries for k in kinds) else None),
+            (structure.naming_cues, NAMING_CUES),
+            *((NUMBER_WORD, None) for kind in kinds if kind.reads),
             *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
             *((p, None) for r in settings.relations.values() for p in (r.markers, r.outside)),
         ]
+        if events := settings.events:
+            counts = (*events.counts, "ignore")
+            patterns += [(events.before_count, counts), (events.after_count, counts)]
+            patterns.append((events.cues, EVENT_CUES))
         return [(name, values) for name, values in patterns if name]
 
     def _pattern_faults(self, grammar: Grammar) -> Iterator[InputError]:

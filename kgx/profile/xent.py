@@ -12,7 +12,8 @@ from msgspec import Meta, Struct
 from kgx.errors import InputError, ProfileError, unknown
 from kgx.files import exists
 from kgx.lexicon.rows import read_rows
-from kgx.profile.manifest import COLUMNS, SHIPPED, Manifest
+from kgx.profile.manifest import SHIPPED, Manifest
+from kgx.profile.settings import COLUMNS
 from kgx.profile.tags import HEADER_FIELDS, known_tags
 from kgx.read.text import read_text
 

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from kgx.profile import Settings
-from kgx.rdf.schema import ANY_VALUE, CONCEPT, PHRASE, RELATION, Slot, parents, slots
+from kgx.rdf.schema import ANY_VALUE, CONCEPT, GROUP, PHRASE, RELATION, Slot, parents, slots
 from kgx.rdf.terms import CORE, Terms
 
 _DEFINITIONS = {
     CONCEPT: "An entry of the dictionary {}.",
     PHRASE: "Words of the type {}, at one place in a document.",
     RELATION: "All that one document says of one {} relation.",
+    GROUP: "One {}, which any number of documents may report.",
 }
 
 

@@ -1,21 +1,22 @@
 """An extraction as triples. Every node's IRI starts with its document's, and comes from content."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple, final
-from urllib.parse import quote
 
 from kgx.model import SUPPOSED, Document, Evidence, Extraction, Mention, Relation, Value
 from kgx.profile import Profile
-from kgx.rdf.terms import Terms, literal
+from kgx.rdf.schema import COORDINATES
+from kgx.rdf.terms import Terms, literal, named_node
 from kgx.read import holds_many
 
 Pairs = list[tuple[str, str]]
 """A node's predicates and objects, as Turtle spells them with the prefixes of `Terms`."""
 Node = tuple[str, Pairs]
+_TYPED = ("country", "day", *COORDINATES)
 
 
 class Nodes(NamedTuple):
@@ -69,6 +70,15 @@ def names(base: str, key: str, sources: Iterable[tuple[str, str]]) -> Node:
     ]
 
 
+def event_facts(relation: Relation, roles: list[str], published: str | None) -> dict[str, object]:
+    """An event's attributes, each count on its own, with its day and where its place is."""
+    facts: dict[str, object] = dict(relation.flat)
+    facts["day"] = f"{facts['date']}-01-01"[:10] if facts["date"] else published
+    for role in roles[1:]:
+        facts |= {name: relation.roles[role][0].value(name) for name in ("code", *COORDINATES)}
+    return facts
+
+
 @final
 class Mapper:
     def __init__(self, profile: Profile, base: str) -> None:
@@ -77,12 +87,17 @@ class Mapper:
         self._class, self._property = cache(terms.of_class), cache(terms.of_property)
         self._scales, self._iri = profile.settings.scales, cache(terms.concept)
         self._concepts = {kind: found.concepts for kind, found in profile.dictionaries.items()}
+        self._countries = {
+            code: self.concept(profile.settings.types[name].countries or name, country.name)
+            for name, world in profile.worlds.items()
+            for code, country in world.countries.items()
+        }
 
-    def _concept(self, mention: Mention) -> str:
+    def concept(self, kind: str, label: str) -> str:
         """Empty for a phrase."""
-        concepts = self._concepts.get(mention.type)
-        concept = concepts.get(mention.label) if concepts else None
-        return self._iri(mention.type, concept.slug) if concept else ""
+        concepts = self._concepts.get(kind)
+        concept = concepts.get(label) if concepts else None
+        return self._iri(kind, concept.slug) if concept else ""
 
     def nodes(self, extraction: Extraction, key: str) -> Nodes:
         iri, header = document_iri(self._base, key), extraction.header
@@ -92,14 +107,19 @@ class Mapper:
         if header.issue:
             pairs.append(("kgx:issue", literal(header.issue)))
         if header.regions:
-            pairs += [("dct:spatial", self._concept(m)) for m in header.regions]
+            pairs += [("dct:spatial", self.concept(m.type, m.label)) for m in header.regions]
             pairs.append(("dct:coverage", literal(", ".join(m.label for m in header.regions))))
         parts: dict[str, Pairs] = {}
-        relations = [self._relation(relation, iri, parts) for relation in extraction.relations]
+        relations = [
+            self._relation(relation, iri, header.date, parts) for relation in extraction.relations
+        ]
         return Nodes((f"<{iri}>", pairs), relations, parts)
 
-    def _relation(self, relation: Relation, document: str, parts: dict[str, Pairs]) -> Node:
-        roles = self._settings.relations[relation.type].roles
+    def _relation(
+        self, relation: Relation, document: str, day: str | None, parts: dict[str, Pairs]
+    ) -> Node:
+        kind = self._settings.relations[relation.type]
+        roles = kind.roles
         pairs = [("a", self._class(relation.type)), ("prov:wasDerivedFrom", f"<{document}>")]
         for role, mentions in relation.roles.items():
             labels: dict[str, None] = {}
@@ -108,20 +128,41 @@ class Mapper:
                 if mention.label in labels or (mention.values and SUPPOSED in mention.values):
                     continue
                 labels[mention.label] = None
-                node = self._concept(mention)
+                node = self.concept(mention.type, mention.label)
                 is_summed_up = is_summed_up or not node
                 pairs.append((self._property(role), node or self._phrase(mention, document, parts)))
             if labels and is_summed_up:
                 pairs.append((self._property(f"{role}-text"), literal("; ".join(labels))))
-        for name, value in relation.attributes.items():
-            if value is not None:
-                term = self._iri(name, str(value)) if name in self._scales else _term(value)
-                pairs.append((self._property(name), term))
+        identity = [relation.type, *[relation.roles[role][0].label for role in roles]]
+        if kind.method == "event":
+            pairs += self.event_pairs(facts := event_facts(relation, list(roles), day))
+            identity += [str(facts.get(name)) for name in ("country", "status", "code")]
+        else:
+            pairs += self._attribute_pairs(relation.attributes)
         evidence = relation.evidence[0]
         pairs.append(("kgx:rule", literal(evidence.rule)))
         pairs.append(("kgx:evidence", _passage(evidence, document, parts)))
-        identity = "\n".join([relation.type, *[relation.roles[role][0].label for role in roles]])
-        return f"<{document}/{blake2b(identity.encode(), digest_size=6).hexdigest()}>", pairs
+        key = blake2b("\n".join(identity).encode(), digest_size=6).hexdigest()
+        return f"<{document}/{key}>", pairs
+
+    def _attribute_pairs(self, attributes: Mapping[str, object]) -> Pairs:
+        pairs = []
+        for name, value in attributes.items():
+            if isinstance(value, str | int | float):
+                term = self._iri(name, str(value)) if name in self._scales else _term(value)
+                pairs.append((self._property(name), term))
+        return pairs
+
+    def event_pairs(self, facts: Mapping[str, object]) -> Pairs:
+        pairs = self._attribute_pairs({n: v for n, v in facts.items() if n not in _TYPED})
+        if country := facts.get("country"):
+            pairs.append((self._property("country"), self._countries[str(country)]))
+        if day := facts.get("day"):
+            pairs.append((self._property("day"), f'"{day}"^^xsd:date'))
+        for name in COORDINATES:
+            if isinstance(degrees := facts.get(name), float):
+                pairs.append((self._property(name), f'"{_term(degrees + 0.0)}"^^xsd:decimal'))
+        return pairs
 
     def _phrase(self, mention: Mention, document: str, parts: dict[str, Pairs]) -> str:
         node = f"<{document}#{mention.type}={mention.start},{mention.end}>"
@@ -133,7 +174,7 @@ class Mapper:
                 elif name == "code":
                     pairs.append(("kgx:code", _term(value)))
                 elif name == "iri":
-                    pairs.append(("kgx:denotes", f"<{quote(str(value), safe=':/#%?=&')}>"))
+                    pairs.append(("kgx:denotes", named_node(str(value))))
             parts[node] = pairs + _position(mention.start, mention.end)
         return node
 

@@ -7,7 +7,7 @@ from kgx.lexicon.dictionary import Dictionary
 from kgx.profile import Profile, Settings
 from kgx.rdf.axioms import axioms, restrictions
 from kgx.rdf.links import links
-from kgx.rdf.regions import successors
+from kgx.rdf.regions import countries, successors
 from kgx.rdf.terms import PREFIXES, Terms, literal
 from kgx.resources import shipped
 
@@ -35,7 +35,7 @@ def stored_ontology(profile: Profile) -> str:
     for dictionary in profile.dictionaries.values():
         parts += _scheme(dictionary, terms, settings.language.code)
     parts += dict.fromkeys(_usual_subjects(profile, terms))
-    parts += [*successors(profile), *links(profile)]
+    parts += [*successors(profile), *countries(profile), *links(profile)]
     return "\n".join(parts) + "\n"
 
 
@@ -61,16 +61,16 @@ def _usual_subjects(profile: Profile, terms: Terms) -> Iterator[str]:
 
 
 def _scales(settings: Settings, terms: Terms) -> Iterator[str]:
-    for name, attribute in settings.attributes.items():
+    for name, values in list(settings.scales.items())[1:]:  # The core has the statuses.
         scheme = terms.scheme(name)
         yield f'{scheme} a skos:ConceptScheme, owl:NamedIndividual ; rdfs:label "{name}"@en .'
-        for value in attribute.values:
+        for value in values:
             yield (
                 f"{terms.concept(name, value)} a skos:Concept, owl:NamedIndividual ; "
                 f"skos:inScheme {scheme} ; skos:topConceptOf {scheme} ; "
                 f'rdfs:label "{value}"@en ; skos:prefLabel "{value}"@en .'
             )
-        for pair in combinations(dict.fromkeys(attribute.values), 2):
+        for pair in combinations(dict.fromkeys(values), 2):
             yield " owl:differentFrom ".join(terms.concept(name, value) for value in pair) + " ."
 
 

@@ -1,9 +1,9 @@
-"""Link each former region to the one that replaced it."""
+"""Link each former region to the one that replaced it, and each country to its gazetteer."""
 
 from collections.abc import Iterator
 
 from kgx.profile import Profile
-from kgx.rdf.terms import Terms
+from kgx.rdf.terms import Terms, literal, named_node
 
 
 def successors(profile: Profile) -> Iterator[str]:
@@ -17,6 +17,17 @@ def successors(profile: Profile) -> Iterator[str]:
             new = terms.concept(kind, group.slug)
             for member in group.children:
                 yield f"{terms.concept(kind, concepts[member].slug)} dct:isReplacedBy {new} ."
+
+
+def countries(profile: Profile) -> Iterator[str]:
+    terms = Terms(profile.settings)
+    for name, world in profile.worlds.items():
+        listed = profile.dictionaries[profile.settings.types[name].countries or name]
+        for code, country in world.countries.items():
+            concept = terms.concept(listed.type, listed.concepts[country.name].slug)
+            yield f"{concept} skos:notation {literal(code)} ."
+            if iri := world.iri(country):
+                yield f"{concept} skos:exactMatch {named_node(iri)} ."
 
 
 def _dictionaries_in(pattern: str, profile: Profile) -> list[str]:

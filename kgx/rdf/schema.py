@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from kgx.profile import Settings
-from kgx.profile.manifest import ANY_TOPIC, CONFIDENCE
+from kgx.profile import RelationType, Settings
+from kgx.profile.settings import ANY_TOPIC, CONFIDENCE
 from kgx.rdf.terms import Terms
 
-RELATION, PHRASE, CONCEPT = "kgx:Relation", "kgx:Phrase", "skos:Concept"
+RELATION, PHRASE, CONCEPT, GROUP = "kgx:Relation", "kgx:Phrase", "skos:Concept", "kgx:Group"
 TEXT, ANY_VALUE = "xsd:string", "rdfs:Literal"
+DAY, INTEGER, DECIMAL = "xsd:date", "xsd:integer", "xsd:decimal"
+COORDINATES = "latitude", "longitude"
+PART_OF = "kgx:partOf"
 
 
 class Slot(NamedTuple):
@@ -27,13 +30,14 @@ class Slot(NamedTuple):
 
     @property
     def is_literal(self) -> bool:
-        return self.fillers[0] in (TEXT, ANY_VALUE)
+        return self.fillers[0] in (TEXT, ANY_VALUE, DAY, INTEGER, DECIMAL)
 
 
 def parents(settings: Settings) -> dict[str, str]:
     """The core class above each of the profile's types and relations, by name."""
     types = {name: CONCEPT if kind.dictionary else PHRASE for name, kind in settings.types.items()}
-    return types | dict.fromkeys(settings.relations, RELATION)
+    groups = {kind.linked: GROUP for kind in settings.relations.values() if kind.linked}
+    return types | dict.fromkeys(settings.relations, RELATION) | groups
 
 
 def slots(settings: Settings) -> Iterator[Slot]:
@@ -67,3 +71,35 @@ def slots(settings: Settings) -> Iterator[Slot]:
         for code in relation.codes:
             about = f"The {code} code that the profile lists for a relation."
             yield Slot(owner, code, (ANY_VALUE,), "optional", about)
+        if relation.method == "event":
+            yield from _event_slots(owner, relation, settings)
+
+
+def _event_slots(owner: str, relation: RelationType, settings: Settings) -> Iterator[Slot]:
+    """Its group, if it has one, has them too, and the roles that concepts fill."""
+    counts = settings.events.counts if settings.events else ()
+    shared = [
+        ("confirmation", CONCEPT, "Whether an event is confirmed or only suspected."),
+        ("country", Terms.of_class(settings.countries or ""), "The country that an event is in."),
+        ("date", TEXT, "When an event began or became known, in ISO form, as precise as its text."),
+        ("day", DAY, "The first day of an event's date, or else the date of its document."),
+        *((name, INTEGER, f"How many are {name} in an event.") for name in counts),
+    ]
+    own = [("state", CONCEPT, "Whether an event is at a place, may come, or is over.")]
+    if len(relation.roles) > 1:
+        own.append(("code", TEXT, "The gazetteer's code for the place of an event."))
+        own += [(n, DECIMAL, f"The {n} of an event's place, in degrees.") for n in COORDINATES]
+    for name, filler, about in (*shared, *own):
+        yield Slot(owner, name, (filler,), "optional", about)
+    if relation.linked:
+        group = Terms.of_class(relation.linked)
+        shared.append(("reports", INTEGER, "How many documents report an event."))
+        for role, filler in (relation.roles | relation.details).items():
+            about, is_main = f"What fills the role {role} of a relation.", role in relation.roles
+            if settings.types[filler].dictionary:
+                yield Slot(
+                    group, role, (Terms.of_class(filler),), "one" if is_main else "any", about
+                )
+            if not (is_main and settings.types[filler].dictionary):
+                shared.append((f"{role}-text", TEXT, f"Every {role} of a relation, as one text."))
+        yield from (Slot(group, name, (kind,), "optional", about) for name, kind, about in shared)

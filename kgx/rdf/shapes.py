@@ -1,7 +1,7 @@
 """The SHACL shapes of a graph: the core's, and those that follow from its profile."""
 
 from kgx.profile import Settings
-from kgx.rdf.schema import ANY_VALUE, TEXT, Slot, slots
+from kgx.rdf.schema import ANY_VALUE, CONCEPT, Slot, slots
 from kgx.rdf.terms import Terms
 from kgx.resources import shipped
 
@@ -24,9 +24,9 @@ def shapes(settings: Settings) -> str:
 def _values(slot: Slot, settings: Settings, terms: Terms) -> str:
     if slot.fillers == (ANY_VALUE,):
         return "sh:nodeKind sh:Literal"
-    if slot.fillers == (TEXT,):
-        return f"sh:datatype {TEXT}"
-    if slot.number == "optional":
+    if slot.is_literal:
+        return f"sh:datatype {slot.fillers[0]}"
+    if slot.fillers == (CONCEPT,):
         values = (terms.concept(slot.name, value) for value in settings.scales[slot.name])
         return f"sh:in ( {' '.join(values)} )"
     if len(slot.fillers) == 1:

@@ -35,6 +35,11 @@ def literal(text: str) -> str:
     return encode_basestring(text if text.isprintable() else _NOT_IN_XML.sub("\ufffd", text))
 
 
+def named_node(iri: str) -> str:
+    """An IRI from a profile's file, with what Turtle cannot hold escaped."""
+    return f"<{quote(iri, safe=':/#%?=&')}>"
+
+
 def expanded(name: str, prefixes: Mapping[str, str]) -> str:
     """The IRI of a prefixed name, or of Turtle's `a`."""
     prefix, _, local = ("rdf:type" if name == "a" else name).partition(":")

@@ -6,7 +6,7 @@ from kgx.lexicon import shapes as shape
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
 from kgx.profile import Profile, RelationType
-from kgx.profile.manifest import ANY_TOPIC
+from kgx.profile.settings import ANY_TOPIC
 from kgx.structure import Outline
 
 Frame = tuple[Mention, ...]

@@ -7,7 +7,7 @@ from typing import Final, final
 from kgx.lexicon.automaton import Match
 from kgx.lexicon.shapes import BULLET
 from kgx.lexicon.tokens import Tokens
-from kgx.model import Evidence, Mention, Relation, Value
+from kgx.model import Attributes, Evidence, Mention, Relation
 from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile, RelationType
 from kgx.relate.status import STATUS, Clause, Verdict
@@ -69,7 +69,7 @@ def gather(
         if len(group) > 1:
             group = sorted(group, key=_verdict)
         verdict = group[0].clause.verdict
-        attributes: dict[str, Value | None] = {"status": STATUS.get(verdict, kind.default_status)}
+        attributes: Attributes = {"status": STATUS.get(verdict, kind.default_status)}
         support = [f for f in group if f.clause.verdict is verdict or f.details]
         # Where a thing was seen, a clause that denies it is about somewhere else.
         told = [f for f in support if verdict is Verdict.DENIED or not _denies(f)]
@@ -156,14 +156,19 @@ class _Quotes:
         return tuple(pieces.values())
 
     def _quote(self, finding: Finding) -> Evidence:
-        tokens, cue = self._tokens, finding.clause.cue
-        first, stop = tokens.sentences[finding.sentence], tokens.sentences[finding.sentence + 1]
-        if stop - first > _LONGEST_QUOTE:
-            centre = cue.first if cue else max(finding.object.first, finding.clause.first)
-            first = max(first, min(centre - _LONGEST_QUOTE // 2, stop - _LONGEST_QUOTE))
-            stop = first + _LONGEST_QUOTE
-        while tokens.shapes[first] == BULLET and first + 1 < stop:
-            first += 1
-        start, end = tokens.span(first, stop)
-        words = tokens.quote(cue.first, cue.stop) if cue else ""
-        return Evidence(tokens.readable(start, end), start, end, finding.rule, words)
+        cue = finding.clause.cue
+        centre = cue.first if cue else max(finding.object.first, finding.clause.first)
+        return passage(self._tokens, finding.sentence, centre, finding.rule, cue)
+
+
+def passage(tokens: Tokens, sentence: int, centre: int, rule: str, cue: Match | None) -> Evidence:
+    """A sentence, or the part of a long one around a token."""
+    first, stop = tokens.sentences[sentence], tokens.sentences[sentence + 1]
+    if stop - first > _LONGEST_QUOTE:
+        first = max(first, min(centre - _LONGEST_QUOTE // 2, stop - _LONGEST_QUOTE))
+        stop = first + _LONGEST_QUOTE
+    while tokens.shapes[first] == BULLET and first + 1 < stop:
+        first += 1
+    start, end = tokens.span(first, stop)
+    words = tokens.quote(cue.first, cue.stop) if cue else ""
+    return Evidence(tokens.readable(start, end), start, end, rule, words)

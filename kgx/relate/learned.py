@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kgx.learn.sentences import Candidate, Entity, Sentence
 from kgx.model import Mention, Relation
 from kgx.profile import Profile, RelationType
-from kgx.profile.manifest import CONFIDENCE
+from kgx.profile.settings import CONFIDENCE
 from kgx.relate.clauses import Clauses
 from kgx.relate.findings import Finding, Findings, Grades, gather
 from kgx.structure import Outline

@@ -10,7 +10,7 @@ from typing import Final, final
 from kgx.lexicon.shapes import CLOSING, INITIAL, NOT_LETTERS, OPENING, STOP
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile, RelationType
-from kgx.profile.manifest import ANY_TOPIC
+from kgx.profile.settings import ANY_TOPIC
 from kgx.relate.context import completed
 from kgx.relate.findings import Finding, Findings, Grades, Pair, gather
 from kgx.relate.precision import most_precise

@@ -5,11 +5,23 @@ from typing import NamedTuple
 
 from kgx.model import Mention, Relation, Section
 from kgx.profile import Profile
+from kgx.relate.events.statements import Verdict, read_statements
 from kgx.structure import Outline
 from kgx.structure.headings import first_words
 
 _ONE_SENTENCE = ("title", "skip-sentence")
 _PASSAGES = ("note", "skip-paragraph", "skip-section", "skip-rest")
+_WHY_NO_EVENT = {
+    Verdict.EVENT: "the text refers to this event, but is not news of it",
+    Verdict.THREAT: "a threat, but to no place that the text names",
+    Verdict.ENDED: "an end, but at no place that the text names",
+    Verdict.PAST: "its clause is about the past",
+    Verdict.VICTIMS: "its clause is about other victims than the profile's subjects",
+    Verdict.OTHER: "its clause is about another matter, such as trade or research",
+    Verdict.DENIED: "its clause denies it",
+    Verdict.NONE: "its clause reports no event",
+    None: "in a comment on the text",
+}
 
 
 class Drop(NamedTuple):
@@ -20,6 +32,7 @@ class Drop(NamedTuple):
 def find_drops(outline: Outline, relations: Sequence[Relation], profile: Profile) -> Iterator[Drop]:
     used = {(m.type, m.start) for r in relations for filled in r.roles.values() for m in filled}
     avoided = _why_avoided(outline, profile)
+    verdicts = _verdicts(outline, profile)
     for sentence, mentions in outline.mentions.items():
         mark = outline.layout.get(sentence)
         for mention in mentions:
@@ -30,9 +43,20 @@ def find_drops(outline: Outline, relations: Sequence[Relation], profile: Profile
                 yield Drop(mention, avoided[sentence])
             elif mark and mark.kind == "caption":
                 yield Drop(mention, "in a caption")
+            elif profile.settings.events:
+                yield Drop(mention, _WHY_NO_EVENT[verdicts.get(mention)])
             else:
                 subjects = _subjects(outline, sentence, profile)
                 yield Drop(mention, _why_unrelated(mention, subjects, relations, profile))
+
+
+def _verdicts(outline: Outline, profile: Profile) -> dict[Mention, Verdict]:
+    """Of the clause of each topic, if the profile reads events."""
+    if not (events := profile.settings.events):
+        return {}
+    topics = profile.settings.structure.topics
+    statements = (s for kind in topics for s in read_statements(outline, kind, events, profile))
+    return {topic: statement.verdict for statement in statements for topic in statement.topics}
 
 
 def _why_avoided(outline: Outline, profile: Profile) -> dict[int, str]:

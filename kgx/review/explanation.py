@@ -64,9 +64,7 @@ class Explanation:
     def particulars(self, relation: Relation) -> dict[str, str]:
         """A relation's attributes and further roles, in words."""
         main = self.profile.settings.relations[relation.type].roles
-        values = {
-            name: str(value) for name, value in relation.attributes.items() if value is not None
-        }
+        values = {name: str(value) for name, value in relation.flat.items() if value is not None}
         return values | {
             role: "; ".join(map(describe, one_a_label(mentions)))
             for role, mentions in relation.roles.items()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kgx.profile import Settings
-from kgx.profile.manifest import ANY_TOPIC
+from kgx.profile.settings import ANY_TOPIC
 from kgx.profile.tags import known_tags
 from kgx.review.facts import Fact, Sheet, Unscorable, detail_type
 from kgx.structure.header import iso_date

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from pyoxigraph import RdfFormat, Store, parse, serialize
 
 from kgx.columns.changes import Changes, compare
-from kgx.columns.rows import name_cells
+from kgx.columns.layout import layout
+from kgx.columns.rows import Rows, name_cells
 from kgx.columns.writer import Writer
 from kgx.errors import GraphError
 from kgx.profile import Profile
@@ -22,6 +23,7 @@ from kgx.rdf.dataset import dataset_iri, description
 from kgx.rdf.mapping import document_iri, names, turtle
 from kgx.rdf.ontology import stored_ontology
 from kgx.rdf.terms import Terms
+from kgx.resolve import Group, group_nodes, joiner_of
 from kgx.store import archive, triples, words
 from kgx.store.folder import COLUMNS, TRIPLES, WORDS, State, derived, index_path, write_state
 from kgx.store.record import Record
@@ -95,7 +97,7 @@ class _Index:
     def __init__(self, folder: Path, record: Record, profile: Profile, state: State) -> None:
         self.path, self.last = (index_path(folder, state.generation - back) for back in (0, 1))
         self._record, self._state, self._terms = record, state, Terms(state.settings)
-        self._language = profile.manifest.language
+        self._language, self._joiner = profile.manifest.language, joiner_of(profile, state.base)
         self._prologue = self._terms.prologue.encode()
         quads = parse(self._terms.prologue + stored_ontology(profile), RdfFormat.TURTLE)
         self._ontology = list(dict.fromkeys(quad.triple for quad in quads))
@@ -111,29 +113,42 @@ class _Index:
         dropped = [document_iri(base, key) for key in changed]
         ontology = serialize(self._ontology, None, RdfFormat.TURTLE, prefixes=prefixes) or b""
         kept = old.archive.segments_but(changed) if old else None
+        groups = self._joiner.groups(self._record.notes()) if self._joiner else []
+        grouped = group_nodes(groups)
         if old:
             old.triples.backup(self.path / TRIPLES)
         store = Store(self.path / TRIPLES)
         # In threads, Oxigraph's long calls leave this one free to answer Ctrl-C.
         with ThreadPoolExecutor(loads) as pool:
             triples.drop(store, [dataset_iri(base), *dropped])
-            parts = chain([] if old else [ontology], map(self._turtle, added))
+            last = self.last if old else None
+            fresh = triples.regroup(store, self._prologue, grouped, (last, self.path), dropped)
+            parts = chain([] if old else [ontology], map(self._turtle, added), fresh)
             triples.load(store, self._prologue, parts, pool, loads)
             tidied = pool.submit(store.flush if old else store.optimize)
-            count, days = self._write_columns(added, dropped if old else None)
+            count, days = self._write_columns(added, dropped if old else None, groups)
             about = (
                 self._prologue + description(self._state.settings, base, self.keys, days).encode()
             )
-            archive.write(self.path, about + ontology, self.keys, self._frames, kept)
+            archive.write(
+                self.path,
+                about + turtle(grouped).encode() + ontology,
+                self.keys,
+                self._frames,
+                kept,
+            )
             copied = self.last / WORDS if old else None
             words.write(self.path / WORDS, copied, changed, self._texts(added), self._language)
             tidied.result()
         described = list(parse(about, RdfFormat.TURTLE))
         store.extend(described)
         store.flush()
+        count += sum(len(pairs) for _, pairs in grouped)
         return count + len(self._ontology) + len(described)
 
-    def _write_columns(self, added: list[str], dropped: list[str] | None) -> tuple[int, list[str]]:
+    def _write_columns(
+        self, added: list[str], dropped: list[str] | None, groups: list[Group]
+    ) -> tuple[int, list[str]]:
         copied = None if dropped is None else self.last / COLUMNS
         with closing(Writer(self.path / COLUMNS, copied, self._state.settings)) as columns:
             if dropped is None:
@@ -141,6 +156,10 @@ class _Index:
             else:
                 columns.drop(dropped)
             columns.add(map(self._rows, added))
+            if self._joiner:
+                row = Rows(settings := self._state.settings, layout(settings)).row
+                members = ((m[1:-1], g.node[0][1:-1]) for g in groups for m in g.members)
+                columns.regroup([row(*group.node, {}, "") for group in groups], members)
             return columns.finish()
 
     def _texts(self, keys: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -20,7 +20,7 @@ from kgx.store.paths import Place, moved
 _SCHEMA = f"""
 BEGIN;
 -- The blobs are Zstandard frames.
-CREATE TABLE documents (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL,
+CREATE TABLE documents (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, notes BLOB NOT NULL,
                         turtle BLOB NOT NULL, rows BLOB NOT NULL, document BLOB NOT NULL);
 CREATE INDEX documents_by_fingerprint ON documents (fingerprint);
 -- Paths are the system's bytes. `stamp` changes when the file does.
@@ -58,6 +58,8 @@ class Entry(NamedTuple):
 
     key: str
     id: str
+    notes: bytes
+    """What the groups across documents are made from. Empty if the profile has none."""
     turtle: bytes
     rows: bytes
     document: bytes
@@ -67,9 +69,10 @@ class Packer:
     def __init__(self) -> None:
         self._compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
 
-    def entry(self, key: str, document: Document, turtle: str, rows: str) -> Entry:
+    def entry(self, key: str, document: Document, notes: bytes, turtle: str, rows: str) -> Entry:
         bare = msgspec.json.encode(Document("", document.text, "", document.date, document.marks))
-        return Entry(key, document.id, *map(self._compress, (turtle.encode(), rows.encode(), bare)))
+        packed = map(self._compress, (turtle.encode(), rows.encode(), bare))
+        return Entry(key, document.id, notes and self._compress(notes), *packed)
 
 
 @contextmanager
@@ -156,8 +159,8 @@ class Record:
     def put(self, entry: Entry, fingerprint: str) -> None:
         query = "SELECT fingerprint FROM documents WHERE key = ?"
         if self._column(query, entry.key) != [fingerprint]:
-            values = entry.key, fingerprint, entry.turtle, entry.rows, entry.document
-            self._db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", values)
+            values = entry.key, fingerprint, *entry[2:]
+            self._db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", values)
 
     def note_reading(self, source: Source, stamp: str) -> None:
         values = os.fsencode(source.path), stamp, source.id, source.key
@@ -211,6 +214,12 @@ class Record:
 
     def unpacked(self, column: Literal["turtle", "rows"], key: str) -> bytes:
         return self._decompress(self.packed(column, key))
+
+    def notes(self) -> Iterator[bytes]:
+        """Of the documents that a file accounts for, in order."""
+        query = """SELECT notes FROM documents WHERE length(notes)
+            AND EXISTS (SELECT * FROM sources WHERE sources.key = documents.key) ORDER BY key"""
+        return (self._decompress(packed) for (packed,) in self._db.execute(query))
 
     def settle(self, generation: int, spared: Collection[str]) -> None:
         """Commit what a new index was made from, and drop all that no file accounts for."""

@@ -1,14 +1,18 @@
 """Fill the Oxigraph store of an index."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from pathlib import Path
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store
+import zstandard
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse
 
+from kgx.rdf.mapping import Node, turtle
 from kgx.rdf.terms import PREFIXES
 
 _DERIVED_FROM = NamedNode(PREFIXES["prov"] + "wasDerivedFrom")
+_GROUPS = "groups.zst"
 _BYTES_A_LOAD = 36_000_000
 """Oxigraph needs about twenty times as much memory."""
 
@@ -39,6 +43,28 @@ def drop(store: Store, documents: Iterable[str]) -> None:
     for document in documents:
         for quad in list(_quads_of(store, document)):
             store.remove(quad)
+
+
+def regroup(
+    store: Store,
+    prologue: bytes,
+    nodes: Sequence[Node],
+    indexes: tuple[Path | None, Path],
+    dropped: Collection[str],
+) -> list[bytes]:
+    """Remove what the last index had of groups and the new one has not. Return what it lacks.
+
+    The `dropped` documents have already lost their part.
+    """
+    last, new = indexes
+    statements = [turtle([node]).encode() for node in nodes]
+    (new / _GROUPS).write_bytes(zstandard.compress(b"\0".join(statements)))
+    before = zstandard.decompress((last / _GROUPS).read_bytes()).split(b"\0") if last else []
+    gone = {f"<{document}".encode() for document in dropped}
+    held = {s for s in before if s.partition(b">")[0].rpartition(b"/")[0] not in gone}
+    for quad in parse(b"".join([prologue, *held.difference(statements)]), RdfFormat.TURTLE):
+        store.remove(quad)
+    return [statement for statement in statements if statement not in held]
 
 
 def _quads_of(store: Store, document: str) -> Iterator[Quad]:

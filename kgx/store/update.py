@@ -18,6 +18,7 @@ from kgx.files import exists
 from kgx.model import Document, Extraction
 from kgx.profile import Profile
 from kgx.rdf.mapping import Mapper, content_key, turtle
+from kgx.resolve import joiner_of
 from kgx.store.folder import LOCK, STATE, State, claim, read_state
 from kgx.store.index import publish
 from kgx.store.questions import keep_questions
@@ -132,12 +133,15 @@ def updating(plan: Plan) -> Iterator[Update]:
 
 
 def _packer(profile: Profile, base: str) -> Callable[[Extraction], Entry]:
-    mapper, packer = Mapper(profile, base), Packer()
+    mapper, packer, joiner = Mapper(profile, base), Packer(), joiner_of(profile, base)
     rows = Rows(profile.settings, layout(profile.settings))
 
     def pack(extraction: Extraction) -> Entry:
         key = content_key(extraction.document)
         nodes = mapper.nodes(extraction, key)
-        return packer.entry(key, extraction.document, turtle(nodes.all), rows(extraction, nodes))
+        notes = joiner.notes(extraction, nodes) if joiner else b""
+        return packer.entry(
+            key, extraction.document, notes, turtle(nodes.all), rows(extraction, nodes)
+        )
 
     return pack

@@ -9,12 +9,17 @@ from kgx.structure.outline import Outline
 from kgx.structure.passages import read_passages
 from kgx.structure.places import find_places
 from kgx.structure.sections import nest
+from kgx.structure.toponyms import with_toponyms
+from kgx.structure.values import worked_out
 
 __all__ = ["Outline", "segment"]
 
 
 def segment(tokens: Tokens, mentions: list[Mention], profile: Profile) -> Outline:
     header = read_header(tokens, mentions, profile)
+    mentions = worked_out(tokens, mentions, header.date, profile)
+    for kind in profile.worlds:
+        mentions = with_toponyms(tokens, mentions, kind, profile)
     if places := find_places(tokens, header, mentions, profile):
         header = with_places(header, places, profile)
         mentions = sorted([*mentions, *places], key=BY_POSITION)

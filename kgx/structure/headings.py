@@ -5,7 +5,7 @@ from typing import Final
 from kgx.lexicon import shapes as shape
 from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
-from kgx.profile.manifest import StructureSettings
+from kgx.profile.settings import StructureSettings
 from kgx.structure.outline import CAPITALS, Heading, Outline
 
 _CONTENT: Final = shape.LOWER + shape.CAPITAL + shape.UPPER

@@ -9,11 +9,12 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from kgx.errors import UsageError
-from kgx.explore.charts import maps, times
+from kgx.explore.charts import maps, months, times
 from kgx.explore.charts.colours import Shades
 from kgx.explore.concepts import Entry
 from kgx.explore.families import FROM, REGION, TO
-from kgx.explore.tallies import MEASURES, Periods, Regions, Weeks, choice
+from kgx.explore.states import Months
+from kgx.explore.tallies import Periods, Regions, Weeks, choice, measure_of
 from kgx.output.tables import Cell
 from kgx.store.answer import Answer
 from kgx.web.form import Form
@@ -36,7 +37,7 @@ def names(visit: Visit) -> list[str]:
     """The views that the graph has something for. The first is its home page."""
     explorer = visit.explorer
     timed = ["timeline", "calendar"] * bool(explorer.period)
-    return [*["map"] * bool(explorer.regions), *timed, "observations"]
+    return [*["map"] * bool(explorer.regions or explorer.mapped), *timed, "observations"]
 
 
 def show(visit: Visit, name: str | None) -> Response:
@@ -54,21 +55,26 @@ def show(visit: Visit, name: str | None) -> Response:
             visit.explorer.answer, visit.explorer.queries.summary(subject.selection)
         )
         shared |= _VIEWS[name](visit) | {"subject": subject, "summary": summary.result()[0]}
-    return visit.page(name, 200, levels=times.levels(subject), measure=_measure(visit), **shared)
+    template = "months" if name == "map" and visit.explorer.mapped else name
+    return visit.page(
+        template, 200, levels=times.levels(subject), measure=_measure(visit), **shared
+    )
 
 
 def data(visit: Visit, name: str) -> Data:
     """Of a view, or of the counts by a role."""
     explorer, selection, _ = visit.subject
-    counts: Regions | Periods | Weeks
+    counts: Regions | Periods | Weeks | Months
     if name == "observations":
         return Data(explorer.queries.observations(selection, _is_newest_first(visit)))
-    if (role := name.removeprefix(_BY_ROLE)) != name and role in selection.family.roles:
+    if (role := name.removeprefix(_BY_ROLE)) != name and role in selection.family.axes:
         sparql = explorer.queries.by_concept(selection, role)
         return Data(sparql, explorer.answer(sparql))
     if name not in names(visit):
         raise HTTPException(404)
-    if name == "map":
+    if name == "map" and explorer.mapped:
+        counts = Months(explorer, selection)
+    elif name == "map":
         counts = Regions(explorer, selection, visit.option("level"))
     elif name == "timeline":
         counts = Periods(explorer, selection, visit.option("step"))
@@ -78,14 +84,27 @@ def data(visit: Visit, name: str) -> Data:
 
 
 def _measure(visit: Visit) -> str:
-    return choice("measure", visit.option("measure"), MEASURES) or MEASURES[0]
+    return measure_of(visit.option("measure"))
 
 
 def _is_newest_first(visit: Visit) -> bool:
     return choice("order", visit.option("order"), _ORDERS) != "oldest"
 
 
+def _monthly(visit: Visit) -> Values:
+    explorer, selection, _ = visit.subject
+    states, link = Months(explorer, selection), _between(visit)
+    by_role = {role: _counts(visit, role) for role in selection.family.axes}
+    return {
+        "chart": months.drawn(visit.subject, states, link),
+        "states": states,
+        "by_role": by_role,
+    }
+
+
 def _map(visit: Visit) -> Values:
+    if visit.explorer.mapped:
+        return _monthly(visit)
     subject, measure = visit.subject, _measure(visit)
     explorer, selection, _ = subject
     with ThreadPoolExecutor() as pool:
@@ -120,8 +139,7 @@ def _counts(visit: Visit, role: str) -> list[tuple[Entry, list[Cell], str]]:
 
 def _between(visit: Visit) -> times.Link:
     """To the observations of a period, within the one that is chosen."""
-    selection = visit.subject.selection
-    start, end = ("".join(term[1:11] for term in selection.terms(name)) for name in (FROM, TO))
+    start, end = visit.subject.selection.period
     others = visit.link("/observations", dict.fromkeys([FROM, TO]))
 
     def link(first: str, last: str) -> str:

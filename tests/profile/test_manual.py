@@ -9,7 +9,15 @@ import msgspec
 
 import kgx
 from kgx.profile import Settings
-from kgx.profile.profile import HEADER_VALUES, OPENINGS, STATUS_CUES, SUBJECT_CUES
+from kgx.profile.profile import (
+    EVENT_CUES,
+    HEADER_VALUES,
+    NAMING_CUES,
+    OPENINGS,
+    STATUS_CUES,
+    SUBJECT_CUES,
+    WORLD_CUES,
+)
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "profiles.md").read_text(encoding="utf-8")
@@ -35,6 +43,16 @@ def test_every_setting_is_described():
 
 
 def test_every_value_is_described():
-    page = (DOCS / "grammars.md").read_text(encoding="utf-8")
-    values = (*HEADER_VALUES, *OPENINGS, *STATUS_CUES, *SUBJECT_CUES)
+    page = "".join(
+        (DOCS / f"{name}.md").read_text("utf-8") for name in ("grammars", "events", "places")
+    )
+    values = (
+        *HEADER_VALUES,
+        *OPENINGS,
+        *STATUS_CUES,
+        *SUBJECT_CUES,
+        *NAMING_CUES,
+        *EVENT_CUES,
+        *WORLD_CUES,
+    )
     assert [value for value in values if f"`{value}`" not in page] == []

@@ -99,3 +99,13 @@ def test_an_answer_of_over_ten_thousand_rows_is_whole_and_in_order(local, remote
 )
 def test_sparql_gives_the_same_rows(local, remote, sparql):
     assert unordered(remote.query(sparql)) == unordered(local.query(sparql))
+
+
+@pytest.mark.parametrize("name", ["outbreaks", "reports", "sir", "status"])
+def test_the_questions_on_outbreaks_give_the_same_rows(outbreaks_graph, store, name):
+    outbreaks_graph.load_into(store.load, named := "urn:test:outbreaks")
+    remote = kgx.RemoteGraph(store.query, named, graph=outbreaks_graph.folder)
+    for filters in {}, {"species": "ruminant", "country": "Europe", "from_": "2031-03"}:
+        expected = outbreaks_graph.query(name, **filters)
+        assert expected
+        assert unordered(remote.query(name, **filters)) == unordered(expected)

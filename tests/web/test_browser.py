@@ -196,3 +196,17 @@ def test_a_document_and_a_dictionary_never_run_as_script(
         expect(page.locator(".facts")).to_contain_text("aphid")
         assert page.locator("main img, main script").count() == 0
         page.close()  # Before its server stops, as it may still be loading an icon.
+
+
+@pytest.mark.parametrize("width", [1400, 390])
+def test_the_monthly_maps_lead_to_the_reports_of_a_month(serving, visit, outbreaks_graph, width):
+    with serving(outbreaks_graph.folder) as server:
+        page = visit(f"{server.url}/?country=UK", viewport={"width": width, "height": 900})
+        cumbria = page.locator('.chart path[aria-label^="Cumbria, United Kingdom:"]')
+        states = [point.get_attribute("aria-label").split(", ")[2] for point in cumbria.all()]
+        assert states == ["susceptible", "infected", "infected", "infected", "recovered"]
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        cumbria.nth(1).click()
+        settled(page, "Outbreaks · United Kingdom · 2031-03")
+        expect(page.locator(".quote")).to_contain_text("Culled: 250")
+        page.close()

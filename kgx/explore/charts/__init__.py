@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from inspect import signature
 
 from kgx.errors import UsageError, unknown
-from kgx.explore.charts import maps, pairs, times, venn
+from kgx.explore.charts import maps, months, pairs, times, venn
 from kgx.explore.charts.chart import Chart, Subject
 from kgx.explore.explorer import Explorer
 from kgx.store.filters import Values
@@ -17,6 +17,7 @@ KINDS: dict[str, Callable[..., Chart]] = {
     "venn": venn.venn,
     "map": maps.choropleth,
 }
+_OF_EVENTS: dict[str, Callable[..., Chart]] = {"map": months.monthly}
 
 
 def draw(
@@ -28,11 +29,13 @@ def draw(
 ) -> Chart:
     if kind not in KINDS:
         raise UsageError(unknown("chart", kind, KINDS))
+    kinds = KINDS | _OF_EVENTS if explorer.mapped else KINDS
     given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - signature(KINDS[kind]).parameters:
-        takers = [other for other, make in KINDS.items() if name in signature(make).parameters]
-        raise UsageError(f"--{name} does not apply to {kind}; it is for {', '.join(takers)}")
+    for name in given.keys() - signature(kinds[kind]).parameters:
+        takers = [other for other, make in kinds.items() if name in signature(make).parameters]
+        use = f"it is for {', '.join(takers)}" if takers else "leave it out"
+        raise UsageError(f"--{name} does not apply to {kind}; {use}")
     if kind in ("timeline", "calendar") and not explorer.period:
         raise UsageError(f"no document of {explorer.folder} has a date; draw another chart")
     subject = Subject(explorer, explorer.select(filters), explorer.wording(language))
-    return KINDS[kind](subject, **given)
+    return kinds[kind](subject, **given)

@@ -96,6 +96,9 @@ class Subject(NamedTuple):
         parts = [", ".join(self.selection.groups(role)) for role in family.roles]
         if not any(parts) or self.selection.relations != family.relations:
             parts.append(", ".join(map(self.say, self.selection.relations)))
+        parts += [
+            ", ".join(given.get(f.name, ())) for f in family.facets if f.role not in family.roles
+        ]
         parts.append(", ".join(given.get(REGION, ())))
         first, last = ("".join(given.get(name, ())) for name in (FROM, TO))
         period = "period" if first and last else "since" if first else "until"
@@ -107,8 +110,9 @@ class Subject(NamedTuple):
     def conditions(self) -> list[str]:
         """The other filters, in words."""
         given, family, say = self.selection.given, self.selection.family, self.say
-        scales = {STATUS: family.statuses} | {n: v for n, v in given.items() if n == STATUS}
-        scales |= {name: given[name] for name in family.attributes if name in given}
+        scales = {STATUS: family.statuses} if family.has_statuses else {}
+        scales |= {name: tuple(values) for name, values in given.items() if name == STATUS}
+        scales |= {name: tuple(given[name]) for name in family.attributes if name in given}
         named = {n: ", ".join(say.value(n, v) for v in values) for n, values in scales.items()}
         named |= {TEXT: ", ".join(given[TEXT])} if TEXT in given else {}
         return [say("named", name=say(name), value=value) for name, value in named.items()]
@@ -116,17 +120,16 @@ class Subject(NamedTuple):
     def chart(
         self, about: str, body: Spec, size: tuple[int, int], data: Answer, sparql: str
     ) -> Chart:
-        """`about` says what is drawn. A `body` with no layer says that nothing was found."""
+        """`about` says what is drawn. An empty `body` says that nothing was found."""
         subtitle = [about, " · ".join(self.conditions)]
-        if is_empty := not body.get("layer"):
+        if is_empty := not (body.get("layer") or body.get("concat")):
             text = {"type": "text", "text": self.say("nothing"), "fontSize": 15, "color": FAINT}
             body, size = {"layer": [{"data": {"values": [{}]}, "mark": text}]}, (size[0], 120)
         spec = {
             "$schema": f"https://vega.github.io/schema/vega-lite/v{_VEGA_LITE[0]}.json",
             "title": {"text": self.title, "subtitle": subtitle},
             "description": f"{self.title}. {about}",
-            "width": size[0],
-            "height": size[1],
+            **({} if "concat" in body else {"width": size[0], "height": size[1]}),
             "config": _CONFIG | {"locale": self.say.formats},
         }
         return Chart(spec | body, data, sparql, self.title, self.say.language, is_empty)

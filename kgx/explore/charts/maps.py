@@ -6,7 +6,7 @@ from kgx.errors import UsageError
 from kgx.explore.charts.chart import INK, Chart, Spec, Subject, pointing
 from kgx.explore.charts.colours import EDGE, Shades
 from kgx.explore.concepts import Entry
-from kgx.explore.tallies import MEASURES, Regions, choice
+from kgx.explore.tallies import Regions, measure_of
 
 _WIDTH = 620
 
@@ -15,7 +15,7 @@ def choropleth(subject: Subject, measure: str | None = None, level: str | None =
     regions = Regions(subject.explorer, subject.selection, level)
     if not subject.explorer.atlas.outlines:
         raise UsageError("this profile has no outlines of regions; name them in its explorer.toml")
-    return drawn(subject, regions, choice("measure", measure, MEASURES) or MEASURES[0])
+    return drawn(subject, regions, measure_of(measure))
 
 
 def drawn(

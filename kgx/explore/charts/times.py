@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from kgx.explore.charts.chart import FAINT, RULE, Chart, Spec, Subject, pointing
 from kgx.explore.charts.colours import REST, Shades, legend, ramp
-from kgx.explore.tallies import MEASURES, Periods, Tally, Weeks, choice
+from kgx.explore.tallies import Periods, Tally, Weeks, measure_of
 
 Link = Callable[[str, str], str]
 """The address of the observations from one date to another."""
@@ -29,7 +29,7 @@ def parts(tally: Tally) -> list[int]:
 
 def timeline(subject: Subject, measure: str | None = None, step: str | None = None) -> Chart:
     periods = Periods(subject.explorer, subject.selection, step)
-    return histogram(subject, periods, choice("measure", measure, MEASURES) or MEASURES[0])
+    return histogram(subject, periods, measure_of(measure))
 
 
 def histogram(subject: Subject, periods: Periods, measure: str, link: Link | None = None) -> Chart:
@@ -102,7 +102,7 @@ def histogram(subject: Subject, periods: Periods, measure: str, link: Link | Non
 
 def calendar(subject: Subject, measure: str | None = None) -> Chart:
     weeks = Weeks(subject.explorer, subject.selection)
-    return seasons(subject, weeks, choice("measure", measure, MEASURES) or MEASURES[0])
+    return seasons(subject, weeks, measure_of(measure))
 
 
 def seasons(subject: Subject, weeks: Weeks, measure: str, link: Link | None = None) -> Chart:

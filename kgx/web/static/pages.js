@@ -5,17 +5,26 @@ const TYPED = "#filters .field > input";
 const $ = (id) => document.getElementById(id);
 let loading, shown = location.pathname + location.search, views = [], width = innerWidth;
 
+function fit(spec, width) {
+  Object.assign(spec, { width, autosize: { type: "fit-x", contains: "padding" } });
+  if (spec.usermeta?.ratio) spec.height = Math.min(width * spec.usermeta.ratio, 520);
+  const legend = spec.layer[0].encoding?.fill?.legend;
+  if (legend && width < 760) legend.columns = width < 440 ? 2 : 3;
+}
+
+function fitPanels(spec, room) {
+  spec.columns = Math.max(1, Math.min(spec.columns, Math.floor(room / 250)));
+  const width = Math.floor((room - 10 + spec.spacing) / spec.columns) - spec.spacing - 2;
+  for (const panel of spec.concat) Object.assign(panel, { width, height: (width * panel.height) / panel.width });
+}
+
 async function draw() {
   views.splice(0).forEach((view) => view.finalize());
   $("vg-tooltip-element")?.classList.remove("visible");
   for (const box of document.querySelectorAll(".chart")) {
     const { title, ...spec } = JSON.parse(box.dataset.spec);
-    spec.width = box.clientWidth;
-    spec.autosize = { type: "fit-x", contains: "padding" };
     spec.config.padding = 4;
-    if (spec.usermeta?.ratio) spec.height = Math.min(spec.width * spec.usermeta.ratio, 520);
-    const legend = spec.layer[0].encoding?.fill?.legend;
-    if (legend && spec.width < 760) legend.columns = spec.width < 440 ? 2 : 3;
+    (spec.concat ? fitPanels : fit)(spec, box.clientWidth);
     // With `ast`, Vega interprets its expressions, which the page may not compile.
     const { view } = await vegaEmbed(box, spec, { renderer: "svg", actions: false, ast: true });
     view.addEventListener("click", (_, item) => item?.datum?.link && follow(item.datum.link));
