@@ -18,6 +18,7 @@ class Point(NamedTuple):
     place: str
     latitude: float
     longitude: float
+    country: str
 
 
 class Word(NamedTuple):
@@ -47,22 +48,30 @@ class Months:
         for month, topic, country, place, latitude, longitude, state, day in self.answer.rows:
             if isinstance(latitude, float) and isinstance(longitude, float):
                 name = ", ".join(dict.fromkeys(map(str, filter(None, (place, country)))))
-                key = Point(name, latitude, longitude), str(topic)
+                key = Point(name, latitude, longitude, str(country or "")), str(topic)
                 news[str(month)][key] = Word(str(topic), str(state), str(day))
             else:
                 self.unplaced.add((country, place))
         self.count = len(news)
+        over = events.states["absent"] if (events := explorer.settings.events) else ""
         self.points = {
-            month: _at_end(month, news) for month in sorted(news)[-(most or MOST_MONTHS) :]
+            month: _at_end(month, news, over) for month in sorted(news)[-(most or MOST_MONTHS) :]
         }
 
 
-def _at_end(month: str, news: dict[str, dict[tuple[Point, str], Word]]) -> dict[Point, list[Word]]:
+def _at_end(
+    month: str, news: dict[str, dict[tuple[Point, str], Word]], over: str
+) -> dict[Point, list[Word]]:
+    """Once it is `over` in a whole country, the earlier news of its places no longer holds."""
     number = int(month[:4]) * 12 + int(month[5:]) - 1
     last: dict[tuple[Point, str], Word] = {}
     for earlier in range(number - _CARRIED, number + 1):
         last |= news.get(f"{earlier // 12:04}-{earlier % 12 + 1:02}", {})
     points = defaultdict(list)
-    for (point, _), word in last.items():
-        points[point].append(word)
+    whole = {
+        (p.country, t): w for (p, t), w in last.items() if p.place == p.country and w.state == over
+    }
+    for (point, topic), word in last.items():
+        if word.day >= whole.get((point.country, topic), word).day:
+            points[point].append(word)
     return points

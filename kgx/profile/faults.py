@@ -117,6 +117,8 @@ def _event_faults(events: EventSettings, settings: Settings) -> Iterator[str]:
             yield f'"{name}" must be a type with reads = "{reads}"'
     if "mentioned" in events.states or len(set(events.states.values())) < 3:
         yield '"states" needs a different name for each of present, expected and absent'
+    if events.size not in events.counts:
+        yield f"size: {unknown('count', events.size, events.counts)}"
     if sum(bool(relation.linked) for relation in settings.relations.values()) > 1:
         yield 'only one relation may be "linked"'
 

@@ -59,6 +59,7 @@ EVENT_CUES = (
         "notified",
         "said",
         "fresh",
+        "update",
         "it",
         "there",
     ),

@@ -12,13 +12,16 @@ ANY_TOPIC = "topics"
 """As the type of a first role: any of `structure.topics`."""
 CONFIDENCE = "confidence"
 """The attribute that a learned model gives."""
-CONFIRMATIONS = ("confirmed", "suspected")
+CONFIRMATIONS = CONFIRMED, SUSPECTED = "confirmed", "suspected"
+ROUNDED = 0.1
+"""How far a round count may be from the exact one."""
 EVENT_FIELDS = (
     "confirmation",
     "state",
     "country",
     "date",
     "counts",
+    "news",
     "day",
     "code",
     "latitude",
@@ -191,6 +194,8 @@ class EventSettings(Table, frozen=True):
     states: dict[Status, Name]
     """What to call a place where the event is, may come, and is over."""
     counts: tuple[Name, ...]
+    size: Name
+    """Which of the `counts` is the size of the population, and so stays the same."""
     before_count: str
     after_count: str
     """The patterns that tell which of the `counts` a number is."""

@@ -73,6 +73,7 @@ def names(base: str, key: str, sources: Iterable[tuple[str, str]]) -> Node:
 def event_facts(relation: Relation, roles: list[str], published: str | None) -> dict[str, object]:
     """An event's attributes, each count on its own, with its day and where its place is."""
     facts: dict[str, object] = dict(relation.flat)
+    del facts["news"]  # It only serves to link reports.
     facts["day"] = f"{facts['date']}-01-01"[:10] if facts["date"] else published
     for role in roles[1:]:
         facts |= {name: relation.roles[role][0].value(name) for name in ("code", *COORDINATES)}

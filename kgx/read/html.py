@@ -11,7 +11,7 @@ from lxml import etree
 
 from kgx.errors import InputError
 from kgx.read import limits
-from kgx.read.compose import Content, Kind, compose
+from kgx.read.compose import Block, Content, Kind, compose
 from kgx.read.flow import Flow
 from kgx.read.text import decode
 
@@ -44,6 +44,7 @@ _CROWDED = re.compile(
     r"""(?:\s*+[^\s<>=]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+)"""
     f"{{{limits.ATTRIBUTES + 1}}}"
 )
+_PUBLISHED = ".//meta[@property='article:published_time']"
 _LONGEST_CELL = 600
 _SAVE = "save the page again from a browser"
 _HEAD = 200_000
@@ -71,10 +72,11 @@ def load(data: bytes, path: Path) -> Content:
         if fault.level_name == "FATAL":
             what = "tags nested too deeply:"
             raise limits.exceeded(path, what, limits.HTML_DEPTH, "levels", _SAVE, fault.line)
-    text, marks = compose(_flow(root).blocks if root is not None else ())
-    if not text:
+    blocks = _flow(root).blocks if root is not None else []
+    if root is None or not any(block.text.strip() for block in blocks):
         raise InputError(path, "the page holds no text; save it again from a browser, as PDF")
-    return text, marks
+    days = (meta.get("content", "")[:10] for meta in root.iterfind(_PUBLISHED))
+    return compose([*(Block(day, "margin") for day in days), *blocks])
 
 
 def declared_encoding(data: bytes, *, html: bool) -> str:

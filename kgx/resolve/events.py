@@ -4,20 +4,29 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from datetime import date
 from itertools import groupby
+from math import dist
 
 import msgspec
 
 from kgx.model import Extraction, Relation, one_a_label
 from kgx.profile import Profile
-from kgx.profile.settings import CONFIRMATIONS
+from kgx.profile.settings import CONFIRMED, ROUNDED, SUSPECTED
 from kgx.rdf.mapping import Mapper, Nodes, Pairs, event_facts
+from kgx.rdf.schema import COORDINATES
 from kgx.rdf.terms import Terms, literal
 from kgx.resolve.groups import Group
 from kgx.structure.values import days_of
 
 _TELLING = 20
 """The least count that two events are unlikely to share."""
-_ROUNDED = 0.1
+_SAME_STORY = 2
+"""In days. So long, several papers call one event new."""
+_UPDATED = 4
+"""How many times as late as another report an update may come."""
+_NEAR = 1.0
+"""In degrees. Further apart, a town does not lie in a district."""
+_VAGUE = 1
+"""The fit of a report that shares nothing but its topic, country and time."""
 _MOST_CANDIDATES = 50
 """For each place or count, only the latest groups are tried, which bounds the time."""
 
@@ -36,6 +45,9 @@ class _Report(msgspec.Struct, array_like=True, gc=False):
     """The labels in each further role."""
     places: dict[str, list[str]]
     """By kind, the keys of their labels."""
+    points: list[tuple[float, float]]
+    """Of those that are smaller than an area."""
+    news: str | None
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -51,8 +63,9 @@ class _Event:
     def __init__(self) -> None:
         self.reports: list[_Report] = []
         self.counts: dict[str, int] = {}
-        self.hosts: set[str] = set()
+        self.subjects: set[str] = set()
         self.places: dict[str, set[str]] = defaultdict(set)
+        self.points: set[tuple[float, float]] = set()
         self.last = 0
 
 
@@ -61,10 +74,10 @@ class EventJoiner:
         settings = profile.settings
         self._name, self._kind, self._base = name, settings.relations[name], base
         self._mapper, self._key = Mapper(profile, base), profile.manifest.language.key
-        self._events = events = settings.events
-        self._days_apart = events.days_apart if events else 0
+        events = settings.events
+        self._days_apart, self._size = (events.days_apart, events.size) if events else (0, "")
         subjects = settings.structure.subjects
-        self._host_role = next((r for r, t in self._kind.details.items() if t == subjects), "")
+        self._subject_role = next((r for r, t in self._kind.details.items() if t == subjects), "")
         self._members = profile.dictionaries[subjects].members if subjects else {}
 
     def notes(self, extraction: Extraction, nodes: Nodes) -> bytes:
@@ -76,9 +89,16 @@ class EventJoiner:
     def _report(self, relation: Relation, iri: str, published: str | None) -> _Report:
         facts, counts = event_facts(relation, [], published), relation.attributes["counts"]
         details = {role: one_a_label(relation.roles[role]) for role in self._kind.details}
-        places = defaultdict(list)
+        places, points = defaultdict(list), []
         for mention in (m for found in details.values() for m in found if m.value("kind")):
             places[str(mention.value("kind"))].append(" ".join(self._key(mention.label)))
+            north, east = map(mention.value, COORDINATES)
+            if (
+                isinstance(north, float)
+                and isinstance(east, float)
+                and mention.value("kind") != "area"
+            ):
+                points.append((north, east))
         return _Report(
             topic=relation.roles[next(iter(self._kind.roles))][0].label,
             country=str(facts["country"] or ""),
@@ -86,10 +106,12 @@ class EventJoiner:
             iri=iri,
             date=str(facts["date"]) if facts["date"] else None,
             published=published,
-            confirmed=facts["confirmation"] == CONFIRMATIONS[0],
+            confirmed=facts["confirmation"] == CONFIRMED,
             counts=counts if isinstance(counts, dict) else {},
             details={role: [m.label for m in found] for role, found in details.items()},
             places=places,
+            points=points,
+            news=str(news) if (news := relation.attributes["news"]) else None,
         )
 
     def groups(self, notes: Iterable[bytes]) -> list[Group]:
@@ -107,7 +129,7 @@ class EventJoiner:
             signs = list(_signs(report))
             tried = {e: None for sign in signs for e in reversed(index[sign])}
             fits = {event: fit for event in tried if (fit := self._fit(report, event))}
-            if not fits or (max(fits.values()) == 1 and len(fits) > 1):
+            if not fits or (max(fits.values()) == _VAGUE and len(fits) > 1):
                 events.append(event := _Event())
             else:
                 event = max(fits, key=lambda event: (fits[event], event.last))
@@ -120,7 +142,8 @@ class EventJoiner:
 
     def _add(self, report: _Report, event: _Event) -> None:
         event.reports.append(report)
-        event.hosts.update(report.details.get(self._host_role, ()))
+        event.points.update(report.points)
+        event.subjects.update(report.details.get(self._subject_role, ()))
         event.last = max(event.last, report.span[1] if report.span else 0)
         for name, count in report.counts.items():
             event.counts[name] = max(count, event.counts.get(name, 0))
@@ -128,39 +151,43 @@ class EventJoiner:
             event.places[kind].update(keys)
 
     def _fit(self, report: _Report, event: _Event) -> int:
-        """0 if they differ; 1 if nothing sets them apart; more for each thing that they share."""
+        """0 if they differ, and otherwise more for each thing that they share."""
         figures = {(n, c) for r in event.reports[-_MOST_CANDIDATES:] for n, c in r.counts.items()}
-        same = [c for n, c in report.counts.items() if c >= _TELLING and (n, c) in figures]
-        exact = sum(count % 100 > 0 for count in same)
-        shared = _shared_places(report, event)
-        span, hosts = report.span, report.details.get(self._host_role, ())
-        if span and event.last:
-            gap = span[0] - event.last
-            if gap > self._days_apart or (shared is None and not same and gap > 1):
-                return 0
-        elif not same:
+        equal = [count for name, count in report.counts.items() if (name, count) in figures]
+        same = [count for count in equal if count >= _TELLING]
+        shared, subjects = _shared_places(report, event), report.details.get(self._subject_role, ())
+        if subjects and event.subjects and not any(self._akin(s, event.subjects) for s in subjects):
             return 0
-        if shared == 0 and not exact:
+        if shared == 0 and not any(count % 100 for count in same):
             return 0
-        if hosts and event.hosts and not any(self._akin(a, b) for a in hosts for b in event.hosts):
+        if not (report.span and event.last):
+            return _VAGUE + len(equal) if same or (shared and equal) else 0
+        gap, is_update = report.span[0] - event.last, report.news == "update" and shared
+        if gap > self._days_apart * (_UPDATED if is_update else 1):
             return 0
-        if not same and (self._is_other_herd(report, event) or _starts_later(report, event)):
+        if not same and self._is_another(report, event, gap, shared):
             return 0
-        return 1 + (shared or 0) + 2 * len(same)
+        return _VAGUE + (shared or 0) + 2 * len(same)
 
-    def _akin(self, one: str, other: str) -> bool:
-        return one in self._members[other] or other in self._members[one]
+    def _akin(self, one: str, others: set[str]) -> bool:
+        return any(one in self._members[other] or other in self._members[one] for other in others)
 
-    def _is_other_herd(self, report: _Report, event: _Event) -> bool:
-        """The first of the counts is the size of the population, which stays the same."""
-        name = self._events.counts[0] if self._events and self._events.counts else ""
-        sizes = report.counts.get(name), event.counts.get(name)
-        return bool(sizes[0] and sizes[1] and abs(sizes[0] - sizes[1]) > _ROUNDED * sizes[1])
+    def _is_another(self, report: _Report, event: _Event, gap: int, shared: int | None) -> bool:
+        """For a report that shares no count with the event."""
+        own, known = report.counts, event.counts
+        size, known_size = own.get(self._size), known.get(self._size)
+        is_smaller = any(count < known.get(name, 0) for name, count in own.items())
+        return bool(
+            (size and known_size and abs(size - known_size) > ROUNDED * known_size)
+            or (shared is None and (gap > 1 or own.keys() & known.keys()))
+            or (report.news == "fresh" and gap > _SAME_STORY)
+            or (report.date and gap > 0 and is_smaller)
+        )
 
     def _group(self, event: _Event) -> Group:
         reports, first = event.reports, min(event.reports, key=lambda r: (not r.date, r.day or "~"))
         facts = {
-            "confirmation": CONFIRMATIONS[not any(report.confirmed for report in reports)],
+            "confirmation": CONFIRMED if any(report.confirmed for report in reports) else SUSPECTED,
             "country": first.country,
             "date": first.date,
             "day": min(filter(None, (report.day for report in reports)), default=None),
@@ -186,7 +213,7 @@ def _signs(report: _Report) -> Iterator[Hashable]:
 
 
 def _shared_places(report: _Report, event: _Event) -> int | None:
-    """How many places they share. 0 if those of one kind all differ, None if one has none."""
+    """How many places they share. 0 if the smaller ones differ, None if one has none."""
     own = {key for keys in report.places.values() for key in keys}
     known = {key for keys in event.places.values() for key in keys}
     if not own or not known:
@@ -194,12 +221,10 @@ def _shared_places(report: _Report, event: _Event) -> int | None:
     for kind, keys in report.places.items():
         if event.places.get(kind) and known.isdisjoint(keys) and own.isdisjoint(event.places[kind]):
             return 0
+    if (
+        report.points
+        and event.points
+        and not any(dist(a, b) < _NEAR for a in report.points for b in event.points)
+    ):
+        return 0
     return len(own & known)
-
-
-def _starts_later(report: _Report, event: _Event) -> bool:
-    """Whether it has counts of its own, and began after all that was written of the event."""
-    if not (report.date and report.counts and event.counts and report.span):
-        return False
-    is_smaller = any(count < event.counts.get(name, 0) for name, count in report.counts.items())
-    return is_smaller and report.span[0] > event.last

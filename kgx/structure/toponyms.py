@@ -15,6 +15,8 @@ from kgx.profile import Profile
 _CAPITAL: Final = re.compile(f"[{shape.CAPITALS}]")
 _NOUNS: Final = shape.CAPITAL + shape.UPPER
 _DATELINE: Final = re.compile(f"[{shape.CAPITALS}0.,]{{0,8}}[-(:]").match
+_BETWEEN: Final = shape.LINK + shape.COMMA + shape.OPENING
+"""What stands between two places of a list."""
 _UNITS: Final = ("area", "district", "town")
 _NATIONAL: Final = (COUNTRY, ADJECTIVE, CONTINENT)
 _FAMOUS: Final = {"area": 5.7, "district": 6.3, "town": 5.6}
@@ -82,12 +84,16 @@ class _Reader:
         self._ballots = {name.key: self._ballot(name) for name in self._names}
         self._votes: dict[str, float] = defaultdict(float)
         self._areas: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._parts: dict[tuple[str, str], set[str]] = defaultdict(set)
+        """By area, its own names in the text, and those of the places that it surely holds."""
         for name in self._names:
             self._ballots[name.key] = max(
                 self._ballots[name.key], self._ballot(name), key=lambda b: sum(b.values())
             )
             for place in name.places:
                 self._areas[place.country, place.area].update([name.key] * (place.kind == "area"))
+                if name.unit == place.kind != "area":
+                    self._parts[place.country, place.area].add(name.key)
         self._divided = {country for (country, _), names in self._areas.items() if names}
         for ballot in self._ballots.values():
             for country, votes in ballot.items():
@@ -98,7 +104,7 @@ class _Reader:
         chosen: dict[str, Place] = {}
         for name in self._names:
             place = self._likeliest(name)
-            is_listed = name.first - last == 1 and tokens.shapes[last] in "l,("
+            is_listed = name.first - last == 1 and tokens.shapes[last] in _BETWEEN
             is_listed |= place.kind == "district" and self._follows_town(name.first)
             if self._is_sure(name, place, is_listed):
                 chosen.setdefault(name.key, place)
@@ -114,7 +120,7 @@ class _Reader:
         return found + self._unlisted(kind)
 
     def _listed(self) -> list[_Name]:
-        tokens, names, free = self._tokens, [], 0
+        tokens, names, free = self._tokens, list[_Name](), 0
         for capital in _CAPITAL.finditer(tokens.shapes):
             first = capital.start()
             if first < free or not (named := self._world.longest(tokens, first)):
@@ -127,7 +133,8 @@ class _Reader:
             if any(cue and cue.value == "ignore" for cue in (before, after, around)):
                 continue
             units = [self._unit_before(before), self._unit_after(after)]
-            if not before and first > free and self._goes_on(first - 1) and not is_country:
+            is_apart = first == free and not (names and names[-1].is_inside)
+            if not (before or is_apart or is_country) and self._goes_on(first - 1):
                 continue  # A surname.
             dateline = first in self._starts and bool(_DATELINE(tokens.shapes, named.stop))
             dateline |= tokens.shapes[first] == shape.UPPER and not self._is_title(first)
@@ -198,12 +205,12 @@ class _Reader:
     def _likeliest(self, name: _Name) -> Place:
         def score(place: Place) -> float:
             support = self._support(name, place)
-            in_area = bool(self._areas[place.country, place.area] - {name.key})
+            kin = self._parts if place.kind == "area" else self._areas
             return (
                 place.weight
                 + _FOR_COUNTRY * min(support / _ENOUGH_VOTES, 1) * (place.kind not in _NATIONAL)
                 + _FOR_COUNTRY / 10 * min(support / _ENOUGH_VOTES, 5)
-                + _FOR_AREA * (in_area and place.kind != "area")
+                + _FOR_AREA * bool(kin[place.country, place.area] - {name.key})
                 + _FOR_UNIT * (name.unit == place.kind)
                 + _FOR_LEVEL * (place.kind == "area")
             )
@@ -235,7 +242,10 @@ class _Reader:
 
     def _follows_town(self, first: int) -> bool:
         """As the second name of an address does."""
-        return first > 1 and self._tokens.shapes[first - 2 : first] in ("A,", "A(")
+        shapes = self._tokens.shapes
+        return (
+            first > 1 and shapes[first - 2] == shape.CAPITAL and shapes[first - 1] in _BETWEEN[1:]
+        )
 
     def _is_astray(self, name: _Name, place: Place) -> bool:
         """Whether a common name fits none of the areas that the text names in its country."""

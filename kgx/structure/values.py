@@ -78,7 +78,9 @@ def _digits(tokens: Tokens, at: int, stop: int) -> tuple[Decimal, int]:
         if after == stop or not _is_digits(tokens, after):
             break
         group = tokens.quote(after, after + 1)
-        is_inner = len(group) == 2 and tokens.shapes.startswith(",0", after + 1)  # As in 1,20,000.
+        is_inner = len(group) == 2 and tokens.shapes.startswith(
+            shape.COMMA + shape.NUMBER, after + 1
+        )  # As in 1,20,000.
         if len(group) != 3 and not is_inner:
             return (Decimal(f"{whole}.{group}"), after + 1) if after > at else (Decimal(whole), at)
         whole, at = whole + group, after + 1

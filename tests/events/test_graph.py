@@ -36,12 +36,31 @@ def built(animal_health, tmp_path, write_lines):
         (2, "Bird flu was confirmed in ducks in Pingtung County, Taiwan.", [1, 1]),
         (2, "Bird flu was confirmed in a flock of 900 ducks in Yunlin County, Taiwan.", [1, 1]),
         (2, "Bird flu was confirmed in chickens in Yunlin County, Taiwan.", [1, 1]),
+        (25, "The bird flu outbreak in Yunlin County, Taiwan, has now killed 900 ducks.", [2]),
+        (9, "Bird flu was confirmed on a second duck farm in Yunlin County, Taiwan.", [1, 1]),
+        (2, "Bird flu was confirmed in ducks in the city of Taipei, Taiwan.", [1, 1]),
         (2, "Newcastle disease was confirmed in ducks in Yunlin County, Taiwan.", [1, 1]),
         (2, "Bird flu was confirmed in a flock of 4,130 ducks in Japan.", [1, 1]),
     ],
 )
 def test_only_reports_of_one_outbreak_are_linked(built, day, text, reports):
     assert [row["reports"] for row in built((1, FIRST), (day, text)).query("outbreaks")] == reports
+
+
+def test_undated_reports_with_one_place_and_count_are_linked(animal_health, tmp_path, write_lines):
+    told = "Bluetongue was confirmed in sheep near Utrecht, Netherlands. 8 sheep died."
+    lines = [{"id": "a", "text": told}, {"id": "b", "text": f"{told} Farmers are worried."}]
+    kgx.build(write_lines(tmp_path / "news.jsonl", *lines), tmp_path / "g", profile=animal_health)
+    assert [row["dead"] for row in kgx.Graph(tmp_path / "g").query("sir")] == [8]
+
+
+def test_a_free_country_clears_its_places_from_the_map(built):
+    graph = built(
+        (2, "Foot-and-mouth disease was confirmed in buffalo in Brandenburg, Germany."),
+        (30, "Germany was declared free of foot-and-mouth disease today."),
+    )
+    (panel,) = kgx.plot("map", graph.folder).spec["concat"]
+    assert [point["state"] for point in panel["layer"][1]["data"]["values"]] == ["recovered"]
 
 
 def test_a_growing_count_is_not_added_up(built):

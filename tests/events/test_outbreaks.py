@@ -58,6 +58,17 @@ def test_the_end_of_an_outbreak_is_no_outbreak(read):
     ]
 
 
+def test_a_hope_is_no_state(read):
+    assert read("Germany hopes to be declared free of foot-and-mouth disease.")["relations"] == []
+
+
+def test_a_web_page_gives_its_day_of_publication(animal_health, tmp_path):
+    meta = '<meta property="article:published_time" content="2031-03-14T08:00:00Z">'
+    (page := tmp_path / "news.html").write_text(f"{meta}<p>Anthrax hit Kenyan cattle on Monday.")
+    (found,) = kgx.extract(page, profile=animal_health)
+    assert found.relations[0].attributes["date"] == "2031-03-10"
+
+
 def test_the_farm_is_the_one_just_named(read):
     found = read(
         "Glanders was found in horses in Gifu, Japan. Vets destroyed 7 horses at the farm."

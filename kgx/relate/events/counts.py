@@ -32,6 +32,7 @@ class Count(NamedTuple):
 class Counter:
     def __init__(self, outline: Outline, events: EventSettings, profile: Profile) -> None:
         self._tokens, self._type, patterns = outline.tokens, events.count, profile.lexicon.patterns
+        self._time = events.time
         self._before, self._after = patterns[events.before_count], patterns[events.after_count]
         self._cells = self._tables(patterns[NUMBER_WORD])
         self._cell_starts = [cell.mention.first for cell in self._cells]
@@ -41,15 +42,20 @@ class Counter:
         low, high = bisect_left(self._cell_starts, first), bisect_left(self._cell_starts, stop)
         if low < high:
             return self._cells[low:high]
+        dated = {at for m in mentions if m.type == self._time for at in range(m.first, m.stop)}
         phrases = [m for m in mentions if m.type == self._type and m.first < stop]
+        phrases = [phrase for phrase in phrases if phrase.first not in dated]
         counts: list[Count] = []
         for at, phrase in enumerate(phrases):
             value, later = phrase.value(VALUE), phrases[at + 1 : at + 3]
             name = self._rate(phrase, stop) or self._inner(phrase) or self._leading(phrase, first)
             if not name and counts and phrase.first - counts[-1].mention.stop == 1:
                 name = counts[-1].name  # The next of a list.
-            # A number may count two things: "a flock of 90 will be culled".
-            reach = phrase.stop + (_JUST_AFTER if name else _AFTER)
+            # A number may count two things: "a flock of 90 will be culled", but not "9 of 90".
+            is_whole = (
+                bool(name and counts) and phrase.first - counts[-1].mention.stop < _JUST_AFTER
+            )
+            reach = phrase.stop + (0 if is_whole else _JUST_AFTER if name else _AFTER)
             names = dict.fromkeys([name, self._following(phrase, min(stop, reach), later)])
             if name != "ignore" and isinstance(value, int):
                 counts += [Count(n, value, phrase) for n in names if n and n != "ignore"]

@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Final
 
-from kgx.model import Attributes, Evidence, Mention, Relation
+from kgx.model import Attributes, Evidence, Mention, Relation, one_a_label
 from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile
-from kgx.profile.settings import CONFIRMATIONS, EventSettings
+from kgx.profile.settings import CONFIRMED, ROUNDED, SUSPECTED, EventSettings
 from kgx.relate.events.counts import Count
 from kgx.relate.events.story import Fact
 from kgx.relate.findings import passage
 from kgx.structure import Outline
 
-_ROUNDED: Final = 0.15
-"""How far a round figure may be from the exact one."""
 _NEWS: Final = 12
 """After so many clauses on an event, a text has turned to its background."""
 _DECIDING: Final = 3
@@ -30,32 +28,43 @@ def merged(
     by_event: dict[tuple[str, str], list[Fact]] = defaultdict(list)
     for fact in facts:
         by_event[fact.key].append(fact)
-    for whole in by_event.values():
+    named = one_a_label(m for m in outline.kept_mentions() if m.type == subjects)
+    for (topic, country), whole in by_event.items():
         present = [fact for fact in whole if fact.status == "present"]
-        for place, group in _by_place(whole) if place_role else [(None, whole)] * bool(present):
-            own = [fact for fact in group if fact.status == "present"] or group
-            roles = {topic_role: _in_order([fact.topic for fact in own])}
-            if place:
-                roles[place_role[0]] = (_as_place(place, events.place),)
+        groups = _by_place(whole) if place_role else [(None, whole)] * bool(present)
+        sites = [group for _, group in groups if group[0].status == "present"]
+        usual = tuple(subject for subject in named if _fits(topic, subject, profile))[:1]
+        overall, day = _subjects(present, profile) or usual, _date(present)
+        for place, group in groups:
             # A place takes what its own clauses leave unsaid from its event.
-            more = present if own[0].status == "present" else []
-            hosts = _hosts(own, profile) or _hosts(more, profile)
-            counts = _counts([fact for fact in group if not place or _is_one_site(fact)])
+            own = [fact for fact in group if fact.status == "present"] or group
+            is_present = own[0].status == "present"
+            counted = [fact for fact in group if not place or _is_one_site(fact)]
+            counts = _counts(present if place and is_present and len(sites) == 1 else counted)
             found = {
-                subjects: hosts or _implied_hosts(own[0].topic.label, outline, profile),
+                subjects: _subjects(own, profile) or (overall if is_present else usual),
                 events.place: _in_order([place for fact in own for place in fact.places]),
                 events.count: _in_order([count.mention for count in counts]),
             }
+            roles = {topic_role: _in_order([fact.topic for fact in own])}
+            roles |= {role: (_as_place(place, events.place),) for role in place_role if place}
             roles |= {role: found.get(filler, ()) for role, filler in kind.details.items()}
             attributes: Attributes = {
                 "status": own[0].status,
                 "state": events.states["absent" if _is_over(group) else own[0].status],
-                "confirmation": _confirmation(own, more) if more else None,
-                "country": own[0].country or None,
-                "date": _date(own) or _date(more),
+                "confirmation": _confirmation(own, present) if is_present else None,
+                "country": country or None,
+                "date": _date(own) or (day if is_present else None),
                 "counts": _totals(counts, events.counts),
+                "news": _news(own),
             }
             yield Relation(name, roles, attributes, _evidence(own, outline))
+
+
+def _news(facts: list[Fact]) -> str | None:
+    """Whether its first clauses call it a new event, or give an update of one."""
+    cues = {name for fact in facts[:_DECIDING] for name in fact.statement.cues}
+    return None if "notified" in cues else next((n for n in ("fresh", "update") if n in cues), None)
 
 
 def _is_over(group: list[Fact]) -> bool:
@@ -70,7 +79,7 @@ def _by_place(facts: list[Fact]) -> list[tuple[Mention | None, list[Fact]]]:
     inner = {_area(p, f) for f in facts for p in f.places if p.value("kind") != "area"}
     for fact in facts:
         nation = [fact.nation] if fact.nation and fact.status not in placed else []
-        for place in fact.places or nation:
+        for place in one_a_label(fact.places) or nation:
             if place.value("kind") == "area" and _area(place, fact) in inner:
                 continue
             identity = str(place.value("code") or place.label), fact.status
@@ -100,27 +109,21 @@ def _in_order(mentions: list[Mention]) -> tuple[Mention, ...]:
     return tuple(sorted(set(mentions), key=BY_POSITION))
 
 
-def _hosts(facts: list[Fact], profile: Profile) -> tuple[Mention, ...]:
+def _subjects(facts: list[Fact], profile: Profile) -> tuple[Mention, ...]:
     """A group's name adds nothing once one of its members has been named."""
-    hosts: list[Mention] = []
+    kept: list[Mention] = []
+    labels: set[str] = set()
     for fact in [fact for fact in facts if not fact.is_shared and fact.statement.subjects] or facts:
-        named = [h for h in fact.statement.subjects if _fits(fact.topic.label, h, profile)]
-        labels = {host.label for host in (*hosts, *named)}
-        for host in named:
-            if len(profile.dictionaries[host.type].members[host.label] & labels) == 1:
-                hosts.append(host)
-    return _in_order(hosts)
+        named = [s for s in fact.statement.subjects if _fits(fact.topic.label, s, profile)]
+        labels.update(subject.label for subject in named)
+        kept += [
+            s for s in named if len(profile.dictionaries[s.type].members[s.label] & labels) == 1
+        ]
+    return _in_order(kept)
 
 
-def _implied_hosts(topic: str, outline: Outline, profile: Profile) -> tuple[Mention, ...]:
-    """The first usual host that the text names at all."""
-    subjects = profile.settings.structure.subjects
-    named = [m for m in outline.kept_mentions() if m.type == subjects and _fits(topic, m, profile)]
-    return tuple(named[:1])
-
-
-def _fits(topic: str, host: Mention, profile: Profile) -> bool:
-    return topic not in profile.usual.members or profile.usual.fits(topic, host.label)
+def _fits(topic: str, subject: Mention, profile: Profile) -> bool:
+    return topic not in profile.usual.members or profile.usual.fits(topic, subject.label)
 
 
 def _confirmation(own: list[Fact], whole: list[Fact]) -> str:
@@ -128,10 +131,10 @@ def _confirmation(own: list[Fact], whole: list[Fact]) -> str:
     for facts in (own, whole):
         cues = [fact.statement.cues for fact in facts[:_DECIDING]]
         if any("confirmed" in found and "suspected" not in found for found in cues):
-            return CONFIRMATIONS[0]
+            return CONFIRMED
         if any("suspected" in found for found in cues):
-            return CONFIRMATIONS[1]
-    return CONFIRMATIONS[0]
+            return SUSPECTED
+    return CONFIRMED
 
 
 def _date(facts: list[Fact]) -> str | None:
@@ -167,7 +170,7 @@ def _total(counts: list[Count]) -> int | None:
     largest, rest = max(values), sum(values) - max(values)
     if tables:
         return largest if largest == rest else largest + rest
-    near = [value for value in values if abs(value - values[0]) <= _ROUNDED * value]
+    near = [value for value in values if abs(value - values[0]) <= ROUNDED * value]
     stated = max(near, key=lambda value: len(str(value).rstrip("0")))
     is_main = sum(count.value in near for count in counts) > 1 or values[0] == largest
     is_listed = len(counts) > 1 and counts[1].mention.first - counts[0].mention.stop == 1

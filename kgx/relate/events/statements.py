@@ -23,6 +23,8 @@ UNTOLD: Final = 3
 """The rank of a date that no cue ties to the event."""
 _RECENT, _PAST = 60, 300
 """In days before the document."""
+_LONGEST: Final = 150
+"""In tokens. A longer sentence, which is a list or has lost its stops, is read in pieces."""
 _NEAR: Final = 4
 """The most tokens from a cue for `elsewhere` to its place."""
 _BEFORE_DATE: Final = shape.SMALL + shape.CAPITAL_LINK + shape.COLON + shape.SIGN + shape.OPENING
@@ -115,7 +117,8 @@ class _Reader:
     def read(self, sentence: int, cues: list[Match]) -> list[Statement]:
         first, stop = self._outline.tokens.sentences[sentence : sentence + 2]
         mentions = self._outline.mentions.get(sentence, [])
-        starts = [first, *[cue.first for cue in cues if cue.value == "break" and cue.first > first]]
+        breaks = {cue.first for cue in cues if cue.value == "break"}
+        starts = sorted(breaks.union(range(first, stop, _LONGEST)))
         mention_starts, cue_starts = [m.first for m in mentions], [cue.first for cue in cues]
         statements: list[Statement] = []
         for low, high in zip(starts, [*starts[1:], stop], strict=True):
@@ -153,12 +156,12 @@ class _Reader:
                 continue
             elif mention.value("dateline"):
                 statement.datelines.append(mention)
-            elif mention.first - aside_until < 2 or _is_elsewhere(mention, elsewhere):
+            elif mention.first - aside_until <= _NEAR + 1 or _is_elsewhere(mention, elsewhere):
                 aside_until = mention.stop
             else:
                 is_place = mention.type == self._events.place
                 (statement.places if is_place else statement.countries).append(mention)
-        if "total" not in statement.cues:
+        if "total" not in statement.cues or statement.places:
             statement.counts = self._counter.read(statement.first, end, mentions)
         statement.verdict = _verdict(statement, is_past and not statement.is_recent)
 
@@ -179,7 +182,14 @@ class _Reader:
         is_bare = any(sign in time.text for sign in "0123456789") and (
             time.first == statement.first
             or tokens.shapes[time.first - 1] not in _BEFORE_DATE
-            or (tokens.gaps[time.first] == shape.GLUED and tokens.shapes[time.first - 1] != "?")
+            or (
+                tokens.gaps[time.first] == shape.GLUED
+                and tokens.shapes[time.first - 1] != shape.SIGN
+            )
+            or (
+                tokens.gaps[time.first] in shape.NEW_LINE
+                and tokens.gaps[time.stop] in shape.NEW_LINE
+            )
         )
         if not is_bare and (not self._today or first <= self._today):
             statement.days.append(Day(iso, _rank(time, cues), age))
@@ -206,7 +216,7 @@ def _verdict(statement: Statement, is_past: bool) -> Verdict:
 
     if is_past:
         return Verdict.PAST
-    if "ended" in cues and not leads("other"):
+    if "ended" in cues and not leads("other") and not (verb and statement.counts):
         return Verdict.ENDED
     if "denied" in cues:
         return Verdict.DENIED

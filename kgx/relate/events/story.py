@@ -52,8 +52,13 @@ class Story:
         self._lead_end = _lead_end(statements)
         self._main = _main_country(statements, self._lead_end)
         lead = [s for s in statements if s.first < self._lead_end and (s.topics or s.cues)]
+        denials = (s for s in statements if "denied" in s.cues and s.verdict is Verdict.DENIED)
+        self._denials = {
+            t.label: s.first for s in denials for t in s.topics or topics[:1] * ("it" in s.cues)
+        }
+        """By topic, where it is last ruled out."""
         self._has_victims = any(s.verdict is Verdict.VICTIMS for s in lead)
-        self._has_other_news = _has_other_news(lead)
+        self._opening = _opening(lead)
 
     def facts(self) -> list[Fact]:
         facts = self._completed()
@@ -125,8 +130,13 @@ class Story:
             return False
         if not any(f.statement.topics or "it" in f.statement.cues for f in group):
             return False
-        if self._has_other_news:
-            return any(_is_full(f) and (_is_new(f) or (f.is_lead and f.places)) for f in group)
+        if _is_ruled_out(group, self._denials):
+            return False
+        if self._opening is not Verdict.EVENT:
+            may_lead = self._opening is Verdict.OTHER
+            return any(
+                _is_full(f) and (_is_new(f) or (may_lead and f.is_lead and f.places)) for f in group
+            )
         if any(fact.is_lead and _is_full(fact) for fact in group):
             return True
         if group[0].is_lead and not group[0].statement.is_side:
@@ -136,17 +146,19 @@ class Story:
 
 def _lead_end(statements: list[Statement]) -> int:
     """The token after the third sentence that says something, or after the first few lines."""
-    telling = sorted({s.sentence for s in statements if s.topics and s.cues})[:3]
-    limit = _LEAD * (3 if statements and statements[0].topics else 1)  # A masthead may follow.
+    is_titled = bool(statements and statements[0].topics)
+    about = (s for s in statements if s.topics or (is_titled and s.verb))
+    telling = sorted({s.sentence for s in about if s.cues})[:3]
+    limit = _LEAD * (3 if is_titled else 1)  # A masthead may follow the title.
     ends = [s.stop for s in statements if s.sentence in telling and s.first < limit]
     return max(ends, default=0)
 
 
-def _has_other_news(lead: list[Statement]) -> bool:
-    """Whether the text opens with trade, research or the end of an event."""
+def _opening(lead: list[Statement]) -> Verdict:
+    """Whether the text opens with an event, or with trade, a denial or the like."""
     told = (Verdict.OTHER, Verdict.ENDED, Verdict.EVENT, Verdict.DENIED, Verdict.PAST)
     first = next((s for s in lead if s.verdict in told and (s.topics or s is lead[0])), None)
-    return first is not None and first.verdict is not Verdict.EVENT
+    return first.verdict if first else Verdict.EVENT
 
 
 def _countries(statement: Statement) -> list[str]:
@@ -175,6 +187,13 @@ def _main_country(statements: list[Statement], lead_end: int) -> str:
             votes[str(mention.value("country") or "")] += 1.5
     votes.pop("", None)
     return max(votes, key=lambda code: votes[code], default="")
+
+
+def _is_ruled_out(group: list[Fact], denials: dict[str, int]) -> bool:
+    """Whether it was only suspected, and later denied."""
+    cues = {name for fact in group for name in fact.statement.cues}
+    is_denied = denials.get(group[0].topic.label, -1) > group[0].statement.first
+    return is_denied and "suspected" in cues and "confirmed" not in cues
 
 
 def _has_own_subjects(fact: Fact) -> bool:
