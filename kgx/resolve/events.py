@@ -48,13 +48,8 @@ class _Report(msgspec.Struct, array_like=True, gc=False):
     points: list[tuple[float, float]]
     """Of those that are smaller than an area."""
     news: str | None
-
-    @property
-    def span(self) -> tuple[int, int] | None:
-        """From the event to its report, as day numbers."""
-        days = [*days_of(self.date)] if self.date else []
-        days += [date.fromisoformat(self.published)] if self.published else []
-        return (days[0].toordinal(), days[-1].toordinal()) if days else None
+    span: tuple[int, int] | None
+    """From the event to its report, as day numbers."""
 
 
 class _Event:
@@ -66,6 +61,7 @@ class _Event:
         self.subjects: set[str] = set()
         self.places: dict[str, set[str]] = defaultdict(set)
         self.points: set[tuple[float, float]] = set()
+        self.figures: set[tuple[str, int]] = set()
         self.last = 0
 
 
@@ -99,6 +95,8 @@ class EventJoiner:
                 and mention.value("kind") != "area"
             ):
                 points.append((north, east))
+        days = [*days_of(str(facts["date"]))] if facts["date"] else []
+        days += [date.fromisoformat(published)] if published else []
         return _Report(
             topic=relation.roles[next(iter(self._kind.roles))][0].label,
             country=str(facts["country"] or ""),
@@ -111,6 +109,7 @@ class EventJoiner:
             details={role: [m.label for m in found] for role, found in details.items()},
             places=places,
             points=points,
+            span=(days[0].toordinal(), days[-1].toordinal()) if days else None,
             news=str(news) if (news := relation.attributes["news"]) else None,
         )
 
@@ -127,7 +126,9 @@ class EventJoiner:
         index: dict[Hashable, dict[_Event, None]] = defaultdict(dict)
         for report in reports:
             signs = list(_signs(report))
-            tried = {e: None for sign in signs for e in reversed(index[sign])}
+            earliest = report.span[0] - _UPDATED * self._days_apart if report.span else 0
+            known = (event for sign in signs for event in reversed(index[sign]))
+            tried = {event: None for event in known if not 0 < event.last < earliest}
             fits = {event: fit for event in tried if (fit := self._fit(report, event))}
             if not fits or (max(fits.values()) == _VAGUE and len(fits) > 1):
                 events.append(event := _Event())
@@ -143,6 +144,7 @@ class EventJoiner:
     def _add(self, report: _Report, event: _Event) -> None:
         event.reports.append(report)
         event.points.update(report.points)
+        event.figures.update(report.counts.items())
         event.subjects.update(report.details.get(self._subject_role, ()))
         event.last = max(event.last, report.span[1] if report.span else 0)
         for name, count in report.counts.items():
@@ -152,8 +154,7 @@ class EventJoiner:
 
     def _fit(self, report: _Report, event: _Event) -> int:
         """0 if they differ, and otherwise more for each thing that they share."""
-        figures = {(n, c) for r in event.reports[-_MOST_CANDIDATES:] for n, c in r.counts.items()}
-        equal = [count for name, count in report.counts.items() if (name, count) in figures]
+        equal = [count for name, count in report.counts.items() if (name, count) in event.figures]
         same = [count for count in equal if count >= _TELLING]
         shared, subjects = _shared_places(report, event), report.details.get(self._subject_role, ())
         if subjects and event.subjects and not any(self._akin(s, event.subjects) for s in subjects):
