@@ -1,5 +1,5 @@
 """What is learned from labelled text: relations, the relevance of a document, and names.
 
-Without the "learn" extra, only `needs` and the models of `relevance` and `names` may be imported.
-Applying rules needs neither numba nor scikit-learn, so the modules that use them are imported late.
+Without the "learn" extra, only the models of `relevance` and `names`, and rules with no parser, can
+be applied. So the modules that use numba, scikit-learn or spaCy are imported late.
 """

@@ -1,11 +1,14 @@
 """A sentence as seen from a candidate: each entity one node, and the path between the pair."""
 
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from kgx.learn import syntax
-from kgx.learn.sentences import Arc, Candidate, Entity
+from kgx.learn.sentences import Arc, Candidate, Entity, Sentence, Token
 
 NEXT = "next"
 """The type of a step of a path that no dependency makes."""
@@ -21,6 +24,8 @@ class Node(NamedTuple):
     tag: str
     shape: str
     entity: str = ""
+    wording: str = ""
+    """Of an entity, for users' own predicates alone."""
 
     @property
     def general(self) -> str:
@@ -42,11 +47,21 @@ def shape_of(word: str) -> str:
     return "title" if word.istitle() else "mixed"
 
 
+@lru_cache(10_000)
+def _word(text: str, lemma: str, tag: str, language: str) -> Node:
+    lemma = lemma or text.lower()
+    return Node(text.lower(), lemma, syntax.stemmer(language)(lemma), tag, shape_of(text))
+
+
+def node_of(token: Token, sentence: Sentence, language: str) -> Node:
+    return _word(sentence.words(token.start, token.end), token.lemma, token.tag, language)
+
+
 class Graph:
     """`first` and `second` are nodes. They are the same for a candidate of a class."""
 
     def __init__(self, candidate: Candidate, language: str, reduced: bool) -> None:
-        sentence, stem = candidate.sentence, syntax.stemmer(language)
+        sentence = candidate.sentence
         pair = list(filter(None, (candidate.first, candidate.second)))
         others = [entity for entity in sentence.entities if entity not in pair]
         units: dict[tuple[int, int, int], Entity | int] = {}
@@ -54,7 +69,7 @@ class Graph:
         owners: dict[int, tuple[int, int, int]] = {}
         by_size = [*sorted(pair, key=_size), *sorted(others, key=_size, reverse=True)]
         for rank, entity in enumerate(by_size if candidate.second else []):
-            covered = [n for n, t in enumerate(sentence.tokens) if _overlap(t[:2], entity)]
+            covered = _covered(sentence.tokens, entity)
             if entity in pair or (covered and owners.keys().isdisjoint(covered)):
                 units[key := (entity.start, entity.end, rank)] = entity
                 owners |= {n: key for n in covered if n not in owners}
@@ -64,14 +79,12 @@ class Graph:
         places = {key: place for place, key in enumerate(sorted(units))}
         self.nodes = []
         for key in places:
-            text, unit = sentence.words(*key[:2]), units[key]
-            if isinstance(unit, Entity):
-                name = f"<{unit.type}>"
-                self.nodes.append(Node(name, name, name, "", shape_of(text), unit.type))
+            if isinstance(unit := units[key], Entity):
+                name, text = f"<{unit.type}>", sentence.words(*key[:2])
+                node = Node(name, name, name, "", shape_of(text), unit.type, text.lower())
             else:
-                word, token = text.lower(), sentence.tokens[unit]
-                lemma = token.lemma or word
-                self.nodes.append(Node(word, lemma, stem(lemma), token.tag, shape_of(text)))
+                node = node_of(sentence.tokens[unit], sentence, language)
+            self.nodes.append(node)
         if candidate.second:
             found = {unit: places[key] for key, unit in units.items()}
             self.first, self.second = (found[entity] for entity in pair)
@@ -109,6 +122,9 @@ class Graph:
 
     def _shortest_path(self) -> list[Step]:
         """Where the parse is broken or missing, it goes from word to word."""
+        if not self.arcs:
+            way = 1 if self.first < self.second else -1
+            return [Step(NEXT, way > 0, n + way) for n in range(self.first, self.second, way)]
         steps: list[list[tuple[int, Step]]] = [[] for _ in self.nodes]
         links = [(1, *arc) for arc in self.arcs]
         links += [(_COST_OF_NEXT, NEXT, *pair) for pair in pairwise(range(len(self.nodes)))]
@@ -140,5 +156,6 @@ def _size(entity: Entity) -> int:
     return entity.end - entity.start
 
 
-def _overlap(span: tuple[int, ...], entity: Entity) -> bool:
-    return span[0] < entity.end and entity.start < span[1]
+def _covered(tokens: list[Token], entity: Entity) -> range:
+    first = bisect_right(tokens, entity.start, key=attrgetter("end"))
+    return range(first, bisect_left(tokens, entity.end, key=attrgetter("start")))

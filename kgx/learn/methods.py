@@ -49,7 +49,6 @@ def load(path: Path) -> AnyModel:
     kind = saved.kind_of(read_text(path), path)
     if kind != saved.RELATIONS:
         return Relevance.load(path) if kind == saved.RELEVANCE else Labeller.load(path)
-    check_installed()
     from kgx.learn.model import Model
 
     return Model.load(path)
@@ -65,6 +64,7 @@ def score(model: AnyModel, corpus: Sequence[Path], reparse: bool) -> AnyScores:
         from kgx.learn.names.learner import score as score_names
 
         return score_names(model, corpus)
+    check_installed()
     from kgx.learn.learner import score as score_relations
 
     return score_relations(model, corpus, reparse)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Protocol
 
@@ -10,6 +11,7 @@ import msgspec
 from kgx.errors import UsageError
 from kgx.files import replacing
 from kgx.learn import saved
+from kgx.learn.needs import check_installed
 from kgx.learn.options import Reading
 from kgx.learn.rules import text
 from kgx.learn.rules.committee import Committee
@@ -73,9 +75,15 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        content = read_text(path)
+        return cls._of(read_text(path), path)
+
+    @classmethod
+    @lru_cache(1)
+    def _of(cls, content: str, path: Path) -> "Model":
+        """The relations of a profile that share a file share one model."""
         if not saved.is_json(content):
             return cls(text.read(content, path))
+        check_installed()
         from kgx.learn.blend import Blend
         from kgx.learn.kernel.machine import Machine
 

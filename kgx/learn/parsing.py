@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.metadata import entry_points
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from kgx.errors import KgxError
 from kgx.learn import syntax
+from kgx.learn.needs import check_installed
 from kgx.learn.sentences import Arc, Sentence, Token
 
 if TYPE_CHECKING:
@@ -21,20 +21,27 @@ _WORD = re.compile(r"[\w\xad\u0300-\u036f]+|\S")
 
 def default_parser(language: str) -> str:
     name = syntax.usual_parser(language)
-    return name if name in entry_points(group="spacy_models").names else NO_PARSER
+    return name if _is_installed(name) else NO_PARSER
+
+
+def _is_installed(name: str) -> bool:
+    from importlib.metadata import entry_points
+
+    return name in entry_points(group="spacy_models").names
 
 
 def check(name: str) -> None:
     """Only an installed spaCy model will do: a model's file must not make kgx run other code."""
-    if name not in entry_points(group="spacy_models").names:
+    check_installed("spacy")
+    if not _is_installed(name):
         raise KgxError(f'no spaCy model "{name}"; run: python -m spacy download {name}')
 
 
 @cache
 def _load(name: str) -> "Language":
+    check(name)
     import spacy
 
-    check(name)
     return spacy.load(name, exclude=["ner"])
 
 

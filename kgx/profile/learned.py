@@ -7,7 +7,8 @@ from kgx.errors import InputError, KgxError, unknown
 from kgx.learn import parsing
 from kgx.learn.model import Model, verdicts
 from kgx.learn.ontology import key
-from kgx.learn.sentences import Candidate, Verdict
+from kgx.learn.rules.committee import Committee
+from kgx.learn.sentences import Candidate, Sentence, Verdict
 from kgx.model import Mention
 from kgx.profile.settings import ANY_TOPIC, Settings
 
@@ -60,6 +61,12 @@ class Learned:
         one, other = sorted((first, second), key=lambda m: (m.type not in self._roles[0], m.label))
         return one, other
 
+    def promising(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Parse them, and leave out those that lack the words that rules need."""
+        parsing.parse(sentences, self.part.reading.parser)
+        return [
+            s for s in sentences if not isinstance(self.part, Committee) or self.part.may_hold(s)
+        ]
+
     def verdicts(self, candidates: Sequence[Candidate]) -> list[Verdict]:
-        parsing.parse(list({c.sentence: None for c in candidates}), self.part.reading.parser)
         return verdicts(self.part, candidates)

@@ -26,12 +26,15 @@ def relate(
     grades = {name: Grades(name, tokens, profile) for name in profile.settings.attributes}
     for name in types:
         learned, findings = profile.models[name], Findings()
-        mentions: dict[tuple[Sentence, Entity], Mention] = {}
-        candidates = list(_candidates(outline, learned, mentions))
+        mentions = dict(_sentences(outline, learned))
+        paired = [s for s, own in mentions.items() if any(_candidates(s, own, learned))]
+        candidates = [
+            c for s in learned.promising(paired) for c in _candidates(s, mentions[s], learned)
+        ]
         scores: dict[Finding, float] = {}
         pairs = zip(candidates, learned.verdicts(candidates), strict=True)
         for (sentence, *ends), verdict in sorted(pairs, key=lambda pair: -pair[1].score):
-            subject, other = (mentions[sentence, end] for end in ends if end)
+            subject, other = (mentions[sentence][end] for end in ends if end)
             if verdict.holds and (subject.type, subject.label) != (other.type, other.label):
                 subject, other = learned.in_roles(subject, other)
                 number = tokens.sentence_of(other.first)
@@ -49,11 +52,11 @@ def relate(
             yield relation
 
 
-def _candidates(
-    outline: Outline, learned: "Learned", mentions: dict[tuple[Sentence, Entity], Mention]
-) -> Iterator[Candidate]:
-    """It notes in `mentions` what each entity stands for."""
-    tokens, target = outline.tokens, learned.part.target
+def _sentences(
+    outline: Outline, learned: "Learned"
+) -> Iterator[tuple[Sentence, dict[Entity, Mention]]]:
+    """Those that name two different things, each with what its entities stand for."""
+    tokens = outline.tokens
     for number, named in outline.mentions.items():
         first, stop = tokens.sentences[number : number + 2]
         pieces = defaultdict(list)
@@ -61,17 +64,21 @@ def _candidates(
             if mention.type in learned.types:
                 pieces[(mention.first - first) // _LONGEST].append(mention)
         for piece, own in pieces.items():
+            if len({(mention.type, mention.label) for mention in own}) < 2:
+                continue
             low = first + piece * _LONGEST
             start, end = tokens.span(low, max(min(low + _LONGEST, stop), *(m.stop for m in own)))
-            sentence = Sentence("", "", tokens.repaired[start:end], [])
-            for at, mention in enumerate(own):
-                span = mention.start - start, mention.end - start
-                sentence.entities.append(
-                    entity := Entity(*span, learned.types[mention.type], str(at))
-                )
-                mentions[sentence, entity] = mention
-            for candidate in filter(target.allows, target.candidates(sentence)):
-                if learned.fits(
-                    *(mentions[sentence, e] for e in candidate[1:] if isinstance(e, Entity))
-                ):
-                    yield candidate
+            entities = {
+                Entity(m.start - start, m.end - start, learned.types[m.type], str(at)): m
+                for at, m in enumerate(own)
+            }
+            yield Sentence("", "", tokens.repaired[start:end], list(entities)), entities
+
+
+def _candidates(
+    sentence: Sentence, mentions: Mapping[Entity, Mention], learned: "Learned"
+) -> Iterator[Candidate]:
+    target = learned.part.target
+    for candidate in filter(target.allows, target.candidates(sentence)):
+        if learned.fits(*(mentions[end] for end in candidate[1:] if isinstance(end, Entity))):
+            yield candidate

@@ -201,6 +201,7 @@ def test_types_that_the_model_lacks_are_never_guessed_wrong(example):
 
 
 def test_a_missing_extra_names_its_command(run, example, monkeypatch):
+    run("learn", "sentences.jsonl", "--method", "kernel", "--parser", "none", "-o", "rules.pl")
     monkeypatch.setattr("kgx.learn.needs._LIBRARIES", ["no_such_library"])
     for arguments in ("learn", "sentences.jsonl", "-o", "m"), ("build", "notes", "--profile", "."):
         assert "pip install 'kgx-builder[learn]'" in run(*arguments)[2]

@@ -67,7 +67,7 @@ def test_a_clause_with_shared_variables_is_recovered():
     bits, found = (table.nodes, table.rows, table.targets), []
     for seed in yes[:5]:
         bottom, others = table.bottom(seed, 2, 2, draws), draws.choice(yes, (6, 6))
-        general = search.best_generalisation(bottom, 2, bits, yes, no, 1.0, others, 2)
+        general = search.best_generalisation(bottom, 2, bits, yes, no, 1.0, others, 2, 3)
         found.append(search.reduced(general, 2, bits, yes, no, 1.0))
     best = min(found, key=len)
     assert len(best) == 2

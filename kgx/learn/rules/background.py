@@ -10,10 +10,10 @@ from kgx.errors import InputError, unknown
 from kgx.learn.ontology import key
 from kgx.learn.options import Reading
 from kgx.learn.rules import prolog
-from kgx.learn.rules.facts import BOUNDS, UNDECLARED, Facts, facts_of
+from kgx.learn.rules.facts import BOUNDS, SPELLINGS, UNDECLARED, Facts, facts_of, spellings_of
 from kgx.learn.rules.prolog import COMPARISONS, Clause, Goal
 from kgx.learn.rules.solve import ANY, Index, Query, variables
-from kgx.learn.sentences import Candidate
+from kgx.learn.sentences import Candidate, Sentence
 
 PAIR, INPUT, OUTPUT = ("+first", "+second"), "+token", "-token"
 SUBCLASS = "subclass"
@@ -58,6 +58,15 @@ def built_in() -> list[Mode]:
     return [_mode(clause, _MODES) for clause in prolog.read(_MODES.read_text("utf-8"), _MODES)]
 
 
+def _lexical(clauses: Sequence[Clause]) -> set[str]:
+    """With no negation, so that more words never make them hold less."""
+    names = {*SPELLINGS, *(clause.head.name for clause in clauses if clause.head)}
+    for head, body, *_ in clauses:
+        if head and any(goal.negated or goal.name not in names for goal in body):
+            names.discard(head.name)
+    return names
+
+
 class Background:
     """A predicate may use only those above it, so none is recursive."""
 
@@ -66,6 +75,7 @@ class Background:
         self.arities = {mode.name: len(mode.places) for mode in built_in()} | UNDECLARED
         self._above: dict[str, list[str]] = defaultdict(list)
         self._queries: list[tuple[str, Query]] = []
+        self._listed: Facts = defaultdict(list)
         fixed, used, declared = set(self.arities), set[str](), []
         for clause in clauses:
             if not (head := clause.head):
@@ -81,7 +91,11 @@ class Background:
             self.check(clause, path)
             self.arities[head.name] = len(head.arguments)
             self.clauses.append(clause)
-            self._queries.append((head.name, Query(clause, head, False)))
+            query = Query(clause, head, False)
+            if clause.body:
+                self._queries.append((head.name, query))
+            else:
+                self._listed[head.name] += query.solutions(Index({}))
             if head.name == SUBCLASS and not clause.body:
                 self._above[str(head.arguments[0])].append(str(head.arguments[-1]))
         for mode, line in declared:
@@ -89,6 +103,8 @@ class Background:
         names = {mode.name for mode, _ in declared}
         self.modes = [m for m in built_in() if m.name not in names] + [m for m, _ in declared]
         """Those that a user declares replace the built-in ones of their name."""
+        self.lexical = _lexical(self.clauses)
+        """The predicates that rest on the spelling of words alone."""
 
     def check(self, clause: Clause, path: Path, given: Sequence[prolog.Var] = ()) -> None:
         """Every goal is known, and every variable has a value where it needs one."""
@@ -116,9 +132,23 @@ class Background:
             raise InputError(path, f'"{goal.name}" takes {arity} arguments', line)
 
     def facts(self, candidate: Candidate, reading: Reading) -> Facts:
-        facts = facts_of(candidate, reading, self._above)
+        return self.completed(self.first_facts(candidate, reading))
+
+    def first_facts(self, candidate: Candidate, reading: Reading) -> Facts:
+        """The built-in ones, and the `lexical` ones."""
+        return self._derived(facts_of(candidate, reading, self._above) | self._listed, True)
+
+    def completed(self, first_facts: Facts) -> Facts:
+        return self._derived(first_facts, False)
+
+    def lexical_facts(self, sentence: Sentence, reading: Reading) -> Facts:
+        """Of the `lexical` predicates, all that any candidate of the sentence may have."""
+        return self._derived(spellings_of(sentence, reading.language) | self._listed, True)
+
+    def _derived(self, facts: Facts, lexical: bool) -> Facts:
+        """One index serves, as a predicate is whole before it is used."""
+        index = Index(facts)
         for name, query in self._queries:
-            facts[name] = list(
-                dict.fromkeys([*facts.get(name, ()), *query.solutions(Index(facts))])
-            )
+            if (name in self.lexical) == lexical:
+                facts[name] = list(dict.fromkeys([*facts.get(name, ()), *query.solutions(index)]))
         return facts

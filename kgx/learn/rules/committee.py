@@ -10,7 +10,7 @@ from kgx.learn.rules.background import Background
 from kgx.learn.rules.facts import Facts, Word, ends
 from kgx.learn.rules.prolog import COMPARISONS, Clause, Goal, Var, clause_text
 from kgx.learn.rules.solve import Index, Query
-from kgx.learn.sentences import Candidate, Verdict
+from kgx.learn.sentences import Candidate, Sentence, Verdict
 from kgx.learn.tasks import Target
 
 
@@ -34,8 +34,8 @@ def _test(clause: Clause) -> _Test:
     return _Test(clause, Query(clause, clause.head or Goal(""), True), frozenset(needs))
 
 
-def _constants(facts: Facts) -> set[tuple[str, object]]:
-    return {(n, v) for n, rows in facts.items() for r in rows for v in r if not isinstance(v, Word)}
+def _constants(facts: Facts, names: set[str]) -> set[tuple[str, object]]:
+    return {(n, v) for n in names for r in facts.get(n, ()) for v in r if not isinstance(v, Word)}
 
 
 @dataclass
@@ -55,12 +55,36 @@ class Committee:
 
         return [ranked([*self.shared, *theory]) for theory in self.theories or [[]]]
 
+    @cached_property
+    def _named(self) -> set[str]:
+        """The predicates of which some rule needs a constant."""
+        return {name for theory in self._tests for test in theory for name, _ in test.needs}
+
+    def may_hold(self, sentence: Sentence) -> bool:
+        """Whether the rules that find their words in it could reach the threshold. It is quick."""
+        return (
+            self._ceiling(self.background.lexical_facts(sentence, self.reading)) >= self.threshold
+        )
+
+    def _ceiling(self, facts: Facts) -> float:
+        """The highest score that the lexical facts allow."""
+        lexical = self.background.lexical
+        constants = _constants(facts, self._named & lexical)
+
+        def is_possible(test: _Test) -> bool:
+            return all(name not in lexical for name, _ in test.needs - constants)
+
+        best = (next(filter(is_possible, theory), None) for theory in self._tests)
+        return sum(test.clause.weight for test in best if test) / len(self._tests)
+
     def predict(self, candidates: Sequence[Candidate]) -> list[Verdict]:
         return list(map(self._verdict, candidates))
 
     def _verdict(self, candidate: Candidate) -> Verdict:
-        facts, given = self.background.facts(candidate, self.reading), ends(candidate)
-        constants, index, fired = _constants(facts), Index(facts), []
+        if not self._ceiling(facts := self.background.first_facts(candidate, self.reading)):
+            return Verdict(0, False)
+        facts, given = self.background.completed(facts), ends(candidate)
+        constants, index, fired = _constants(facts, self._named), Index(facts), []
         for theory in self._tests:
             for clause, query, needs in theory:
                 if needs <= constants and query.solutions(index, given):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from kgx.learn import syntax
-from kgx.learn.graph import Graph
+from kgx.learn.graph import Graph, Node, node_of
 from kgx.learn.ontology import key
 from kgx.learn.options import Reading
-from kgx.learn.sentences import Candidate
+from kgx.learn.sentences import Candidate, Sentence
 
 MOST_NODES = 32
 """A set of nodes is then one machine word."""
@@ -34,8 +34,10 @@ BOUNDS: dict[str, tuple[int, ...]] = {
 }
 BOUNDS |= {"path_within": _ARCS, "path_beyond": _ARCS}
 """The only numbers for which these predicates hold."""
-UNDECLARED = {"length": 2, "position": 2}
-"""Numbers for users' own predicates, with their arity."""
+UNDECLARED = {"length": 2, "position": 2, "wording": 2}
+"""Facts for users' own predicates, with their arity."""
+SPELLINGS = ("stem", "lemma", "suffix")
+"""What is true of a word whatever the pair."""
 
 
 def ends(candidate: Candidate) -> Fact:
@@ -70,6 +72,22 @@ def facts_of(candidate: Candidate, reading: Reading, above: Mapping[str, Sequenc
             if value != "":
                 found[name].append((word, value))
     return {name: list(dict.fromkeys(rows)) for name, rows in found.items()}
+
+
+def spellings_of(sentence: Sentence, language: str) -> Facts:
+    """The `SPELLINGS` of all the words. No candidate of the sentence has others."""
+    found: Facts = defaultdict(list)
+    for number, token in enumerate(sentence.tokens):
+        word = Word(number)
+        for name, value in _spellings(node_of(token, sentence, language)):
+            found[name].append((word, value))
+    return found
+
+
+def _spellings(node: Node) -> Iterator[tuple[str, str]]:
+    return zip(
+        SPELLINGS, (node.stem, node.lemma, node.word[-3:] * (len(node.word) > 4)), strict=True
+    )
 
 
 def _nearest(graph: Graph, reduced: bool) -> list[int]:
@@ -133,10 +151,10 @@ def _of_word(
     yield "chunk", syntax.CHUNKS.get(node.general, "")
     if node.entity:
         yield from (("is_a", name) for name in (key(node.entity), *above.get(key(node.entity), ())))
+        yield "wording", node.wording
     else:
-        yield from (("stem", node.stem), ("lemma", node.lemma), ("pos", node.tag))
-        yield from (("shape", node.shape), ("length", len(node.word)))
-        yield "suffix", node.word[-3:] * (len(node.word) > 4)
+        yield from _spellings(node)
+        yield from (("pos", node.tag), ("shape", node.shape), ("length", len(node.word)))
     for size in 2, 3:
         sides = graph.nodes[max(at - size, 0) : at], graph.nodes[at + 1 : at + 1 + size]
         for name, nodes in zip(("pos_before", "pos_after"), sides, strict=True):

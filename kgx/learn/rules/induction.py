@@ -87,7 +87,7 @@ class Inducer:
             bottom = self._table.bottom(example, arity, options.depth, chance)
             draws = chance.choice(left, (_STEPS, _DRAWS))
             clause = search.best_generalisation(
-                bottom, arity, bits, left, no, cost, draws, options.beam
+                bottom, arity, bits, left, no, cost, draws, options.beam, options.minpos
             )
             clause = search.reduced(clause, arity, bits, left, no, cost)
             new, right, wrong = (

@@ -175,9 +175,16 @@ def best_generalisation(
     cost: float,
     draws: Array,
     beam: int,
+    fewest: int,
 ) -> Array:
-    """Beam search. Each step generalises with the positives of one row of `draws`."""
+    """Beam search. Each step generalises with the positives of one row of `draws`.
+
+    Under narrow modes the bottom clause may cover `fewest` already, and is then the one to beat.
+    """
     clauses, best = [bottom], -np.inf
+    own = covered(bottom, arity, bits, yes).sum()
+    if own > 1 and own >= fewest:
+        best = own - cost * covered(bottom, arity, bits, no).sum()
     for step in range(len(draws)):
         found, scores = [], []
         for clause in clauses:
