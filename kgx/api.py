@@ -10,6 +10,8 @@ from pyoxigraph import Quad, RdfFormat, parse
 from kgx import batch, pipeline, read
 from kgx.errors import InputError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
+from kgx.learn.needs import check_installed
+from kgx.learn.options import PEOPLE_METHODS
 from kgx.model import Document, Extraction
 from kgx.output.formats import choose_format
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from kgx.explore.charts.chart import Chart
     from kgx.explore.compare import Comparison
     from kgx.learn.methods import AnyLearner, AnyModel, AnyScores
+    from kgx.resolve.learners import AttributeLearner, IdentityLearner
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
@@ -34,6 +37,7 @@ T = TypeVar("T")
 Inputs = str | Path | Iterable[str | Path]
 """Files and folders. Folders are read recursively."""
 OnError = Callable[[InputError], None]
+PEOPLE = "people"
 
 
 def build(
@@ -129,6 +133,26 @@ def extract_to(
         stream.writelines(writer(loaded).join(parts))
 
 
+def identify(
+    inputs: Inputs,
+    name: str | None = None,
+    *,
+    profile: AnyProfile = PEOPLE,
+    jobs: int = 1,
+    on_error: OnError | None = None,
+) -> list[tuple[str, str]]:
+    """Rows of a document and a person. With `name`, one a document: "" if it lacks the name."""
+    from kgx.resolve import persons
+    from kgx.resolve.chains import words_of
+
+    if name is not None and not words_of(name):
+        raise UsageError('the name has no word; give one such as "John Smith"')
+    name, loaded = " ".join((name or "").split()), as_profile(profile)
+    persons.chain_settings(loaded)
+    results = batch.run(find_inputs(inputs)[0], loaded, partial(persons.sighter, name=name), jobs)
+    return persons.identify(list(_sifted(results, on_error)), name, loaded)
+
+
 def questions(
     graph: str | Path = DEFAULT_GRAPH, *, profile: AnyProfile | None = None
 ) -> list[Question]:
@@ -178,11 +202,30 @@ def compare(
     return compare(Explorer(graph, profile), over, top, filters)
 
 
-def learner(corpus: Inputs, **options: Any) -> "AnyLearner":
+def learner(corpus: Inputs, **options: Any) -> "AnyLearner | AttributeLearner | IdentityLearner":
     """Read labelled sentences or texts, to `train` a model or to `cross_validate`."""
     from kgx.learn import methods
 
+    if options.get("method") in PEOPLE_METHODS:
+        return _people_learner(corpus, **options)
+    if misplaced := {"seeds", "profile"} & options.keys():
+        raise UsageError(f"--{min(misplaced)} goes with --method attributes or identity")
     return methods.learner(list(map(Path, _listed(corpus))), options)
+
+
+def _people_learner(
+    inputs: Inputs, method: str, seeds: str | Path = "", profile: AnyProfile = PEOPLE, **others: Any
+) -> "AttributeLearner | IdentityLearner":
+    if others or not seeds:
+        raise UsageError(f"--method {method} needs --seeds, and takes no setting but --profile")
+    check_installed("sklearn")
+    from kgx.resolve.learners import AttributeLearner, IdentityLearner
+    from kgx.resolve.persons import chain_settings
+
+    chain_settings(loaded := as_profile(profile))
+    found = ((path, item) for path in find_inputs(inputs)[0] for item in read.read(path))
+    learner = AttributeLearner if method == "attributes" else IdentityLearner
+    return learner(list(_sifted(found, None)), Path(seeds), loaded)
 
 
 def load_model(path: str | Path) -> "AnyModel":

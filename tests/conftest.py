@@ -94,6 +94,19 @@ def outbreaks_graph(animal_health, tmp_path_factory):
     return kgx.Graph(folder)
 
 
+@pytest.fixture(scope="session")
+def people():
+    return kgx.Profile.load("people")
+
+
+@pytest.fixture(scope="session")
+def people_graph(people, tmp_path_factory):
+    """The graph of the example texts about people. Do not build into it."""
+    folder = tmp_path_factory.mktemp("people") / "graph"
+    kgx.build(Path(__file__).parents[1] / "examples" / "people", folder, profile=people)
+    return kgx.Graph(folder)
+
+
 @pytest.fixture
 def tiny(tmp_path):
     """The folder of a profile that loads at once, and that a test may edit."""

@@ -1,35 +1,40 @@
-"""The command that learns relations, relevance or names from labelled text."""
+"""The command that learns relations, relevance, names or the models of people."""
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import kgx
 from kgx.cli.console import counted, progress_bar, say
 from kgx.cli.options import Commands, command, count, jobs, output, path
 from kgx.files import exists, replacing
 
-_SETTINGS = "method language parser ontology background ensemble minpos minprec noise depth beam"
+_SETTINGS = """method seeds profile language parser ontology background ensemble minpos minprec
+noise depth beam"""
 
 
 def declare(commands: Commands) -> None:
     sub = command(
         commands,
         "learn",
-        "learn relations, relevance or names from labelled text, and score them",
+        "learn relations, relevance, names or people from labelled text, and score them",
         "sentences.jsonl --method rules -o rules.pl",
         "LLL.xml --folds 10 --predictions lll.csv",
         "train.txt --test dev.txt",
         "dev.txt --model rules.pl",
         "articles.jsonl --method relevance --folds 10 -o relevance.json",
         "train.jsonl --method names --test dev.jsonl -o names.json",
+        "articles/ --method attributes --seeds seeds.csv -o attributes.json",
         graph=False,
-        profile=False,
+        profile_help="for attributes and identity (default: people)",
     )
-    about = "JSON Lines, unified PPI XML or the CoNLL04 form, gzipped or not"
+    about = "JSON Lines, unified PPI XML or the CoNLL04 form, gzipped or not; for people, documents"
     sub.add_argument("corpus", metavar="CORPUS", nargs="*", type=path, help=about)
     about = "the first three learn relations (default: combined, the most accurate of them)"
-    methods = "combined", "kernel", "rules", "names", "relevance"
+    methods = "combined", "kernel", "rules", "names", "relevance", "attributes", "identity"
     sub.add_argument("--method", choices=methods, help=about)
+    about = "for attributes, a CSV of name, attribute, value; for identity, name, document, person"
+    sub.add_argument("--seeds", metavar="FILE", type=path, help=about)
     output(sub, "the model's file")
     scoring = sub.add_mutually_exclusive_group()
     about = "cross-validate by document, in N folds or in those that a file lists"
@@ -80,7 +85,8 @@ def _learn(options: Namespace) -> int:
     settings |= {"classes": True} if options.classes else {}
     settings |= {"reduction": False} if options.no_reduction else {}
     _check(options, bool(settings))
-    model = scores = None
+    model: Any = None
+    scores: Any = None
     if options.model:
         model = kgx.load_model(options.model)
         if options.swrl and not hasattr(model, "export_swrl"):
@@ -127,6 +133,8 @@ def _check(options: Namespace, has_settings: bool) -> None:
         raise kgx.UsageError("name a corpus of labelled sentences or texts")
     if not (is_scored or options.output or options.swrl):
         raise kgx.UsageError("give -o to keep a model, or --folds or --test to score one")
+    if options.seeds and options.test:
+        raise kgx.UsageError("--test does not go with --seeds; score with --folds")
     if options.predictions and not is_scored:
         raise kgx.UsageError("--predictions needs --folds or --test")
     if options.swrl and (
@@ -134,7 +142,7 @@ def _check(options: Namespace, has_settings: bool) -> None:
         or not options.swrl.lower().endswith((".owl", ".ttl"))
     ):
         raise kgx.UsageError("--swrl takes a .owl or .ttl file, and a method that has rules")
-    inputs = options.model, options.ontology, options.background, options.folds
+    inputs = options.model, options.ontology, options.background, options.folds, options.seeds
     read = [Path(name) for name in (*options.corpus, *(options.test or ()), *inputs) if name]
     written = [Path(name) for name in (options.output, options.predictions, options.swrl) if name]
     for at, file in enumerate(written):

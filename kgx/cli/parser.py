@@ -15,6 +15,7 @@ from kgx.cli import (
     learning,
     linking,
     publishing,
+    resolving,
     validation,
 )
 from kgx.cli.options import command, extraction, output, server
@@ -117,6 +118,7 @@ def _parser(filtered: str = "", filters: Sequence[str] = ()) -> argparse.Argumen
     linking.declare(commands)
     inspection.declare(commands)
     learning.declare(commands)
+    resolving.declare(commands)
     dictionaries.declare(commands)
     for name in filters:
         with suppress(argparse.ArgumentError):  # It is one of the command's own options.

@@ -66,6 +66,8 @@ class Layout(msgspec.Struct, frozen=True):
     properties: list[Property]
     classes: dict[str, Kind]
     """The kind of all the instances of some classes."""
+    has_more_classes: bool = False
+    """Whether groups have a class besides the one in their row."""
 
 
 _SKOS = "broader narrower inScheme topConceptOf"
@@ -110,7 +112,11 @@ def layout(settings: Settings) -> Layout:
     properties = [*_CORE, *_own_properties(settings, known)]
     if GROUP in parents(settings).values():
         properties.append(Property(Kind.RELATION, PART_OF, Kind.RELATION))
-    return Layout(properties, known | {"kgx:Document": Kind.DOCUMENT, CONCEPT: Kind.TERM})
+    return Layout(
+        properties,
+        known | {"kgx:Document": Kind.DOCUMENT, CONCEPT: Kind.TERM},
+        bool(settings.chains),
+    )
 
 
 def _own_properties(settings: Settings, classes: dict[str, Kind]) -> Iterator[Property]:

@@ -15,6 +15,7 @@ from kgx.rdf.terms import PREFIXES, expanded
 _KEYS = {Kind.DOCUMENT: "id", Kind.RELATION: "iri"}
 """The kinds that have a table of their name."""
 _NO_TERM = -1
+_DERIVED_FROM = PREFIXES["prov"] + "wasDerivedFrom"
 
 Search = Callable[[str], Collection[str]]
 """Gives the keys, which end their IRIs, of the documents that have some words."""
@@ -34,6 +35,7 @@ class Catalogue:
         self.properties = {(p.owner, expanded(p.name, prefixes)): p for p in layout.properties}
         self.owners = {iri: owner for (owner, iri), p in self.properties.items() if not p.is_shared}
         self.classes = {expanded(name, prefixes): kind for name, kind in layout.classes.items()}
+        self.has_more_classes = layout.has_more_classes
         self.aliases = map("t{}".format, count())
 
     def constant(self, term: Term, compared_with: Kind | None = None) -> Value:
@@ -60,6 +62,7 @@ class Scope:
         self.conditions: list[str] = []
         self.witness = ""
         """A column of the tables that is never NULL."""
+        self._derived: set[Term] = set()
 
     @property
     def condition(self) -> str:
@@ -128,6 +131,8 @@ class Scope:
             if not (kind := self._kind_of_subject(triple)):
                 yield triple
                 continue
+            if kind is Kind.RELATION and self._may_miss_a_class(triple, triples):
+                raise Unsupported
             found = [self.catalogue.properties.get((kind, iri)) for iri in triple.predicates]
             properties = list(filter(None, found))
             sorts = {(p.kind, p.is_link) for p in properties}
@@ -135,6 +140,15 @@ class Scope:
                 raise Unsupported
             read = self._link if properties[0].is_link else self._column
             self.match(triple.object, read(triple.subject, properties))
+
+    def _may_miss_a_class(self, triple: Triple, beside: Sequence[Triple]) -> bool:
+        """Only what has a document is surely no group."""
+        if not (self.catalogue.has_more_classes and TYPE in triple.predicates):
+            return False
+        if isinstance(triple.object, NamedNode):
+            return triple.object.value not in self.catalogue.classes
+        self._derived.update(t.subject for t in beside if t.predicates == (_DERIVED_FROM,))
+        return triple.subject not in self._derived
 
     def _known(self, term: Term, kind: Kind | None = None) -> Value:
         return (

@@ -47,6 +47,8 @@ def learner(corpus: Sequence[Path], options: Mapping[str, Any]) -> AnyLearner:
 
 def load(path: Path) -> AnyModel:
     kind = saved.kind_of(read_text(path), path)
+    if kind in (saved.ATTRIBUTES, saved.IDENTITY):
+        raise UsageError(f"{path} is a model of people; name it in the [chains] of a profile")
     if kind != saved.RELATIONS:
         return Relevance.load(path) if kind == saved.RELEVANCE else Labeller.load(path)
     from kgx.learn.model import Model

@@ -7,8 +7,9 @@ import msgspec
 
 METHODS = ("combined", "kernel", "rules")
 """Those that learn relations."""
-PLAIN_METHODS = ("names", "relevance")
-"""Those that take no setting."""
+PEOPLE_METHODS = ("attributes", "identity")
+PLAIN_METHODS = ("names", "relevance", *PEOPLE_METHODS)
+"""Those that take none of the `Options`."""
 FORMAT = 1
 
 

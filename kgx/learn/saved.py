@@ -12,7 +12,9 @@ from kgx.files import replacing
 from kgx.learn.options import FORMAT
 
 RELATIONS, RELEVANCE, NAMES = "kgx-model", "kgx-relevance", "kgx-names"
-_SUBJECTS = {RELATIONS: "relations", RELEVANCE: "relevance", NAMES: "names"}
+ATTRIBUTES, IDENTITY = "kgx-attributes", "kgx-identity"
+_SUBJECTS = {kind: kind.removeprefix("kgx-") for kind in (RELEVANCE, NAMES, ATTRIBUTES, IDENTITY)}
+_SUBJECTS[RELATIONS] = "relations"
 _METHODS = _SUBJECTS | {RELATIONS: "combined, kernel or rules"}
 
 T = TypeVar("T")

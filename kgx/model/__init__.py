@@ -52,6 +52,8 @@ class Document:
     """A date supplied with the text, as it was written. It overrides the header's."""
     marks: tuple[Mark, ...] = ()
     """In order of position, without overlaps."""
+    chains: tuple[tuple[tuple[int, int], ...], ...] = ()
+    """Supplied with the text: for each person, the offsets of their mentions."""
 
 
 @dataclass(frozen=True, slots=True)

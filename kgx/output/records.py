@@ -10,6 +10,7 @@ from msgspec.structs import asdict, astuple
 from kgx.model import SUPPOSED, Extraction, Mention, one_a_label
 from kgx.output.tables import csv_lines
 from kgx.profile import Profile
+from kgx.profile.settings import CONFIDENCE, VALUE
 from kgx.rdf.dataset import description
 from kgx.rdf.mapping import Mapper, content_key, names, turtle
 from kgx.rdf.ontology import stored_ontology
@@ -74,6 +75,8 @@ class Csv:
         self._roles = list(dict.fromkeys(roles))
         codes = (name for kind in kinds for name in kind.codes)
         self._attributes = list(dict.fromkeys([*profile.settings.scales, *codes]))
+        self._attributes += [VALUE] * any(kind.method == "attribute" for kind in kinds)
+        self._attributes += [CONFIDENCE] * any(k.method in ("model", "attribute") for k in kinds)
         if events := profile.settings.events:
             self._attributes += ["country", "date", *events.counts]
 

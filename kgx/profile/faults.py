@@ -70,6 +70,9 @@ def faults(settings: Settings, shipped: Collection[str]) -> Iterator[str]:
         yield f"borrows: {unknown('shipped profile', settings.borrows, shipped)}"
     if settings.events:
         yield from (f"events: {fault}" for fault in _event_faults(settings.events, settings))
+    if sum(bool(relation.linked) for relation in settings.relations.values()) > 1:
+        yield 'relations: only one may be "linked"'
+    yield from (f"chains: {fault}" for fault in _chain_faults(settings))
     if "status" in settings.attributes:
         yield "attributes.status: every relation already has a status; rename the attribute"
     if structure.subjects in structure.topics:
@@ -97,8 +100,11 @@ def faults(settings: Settings, shipped: Collection[str]) -> Iterator[str]:
 
 
 def _entity_faults(kind: EntityType, listed: Collection[str]) -> Iterator[str]:
-    if sum(map(bool, (kind.dictionary, kind.pattern, kind.gazetteer, kind.labeller))) != 1:
-        yield 'give either "dictionary" or "pattern", or "gazetteer" or "labeller"'
+    if (
+        sum(map(bool, (kind.dictionary, kind.pattern, kind.gazetteer, kind.labeller, kind.found)))
+        != 1
+    ):
+        yield 'give either "dictionary" or "pattern", or "gazetteer", "labeller" or "found"'
     elif kind.proper and kind.pattern:
         yield '"proper" applies to a dictionary only; remove it'
     for setting, owner in (("countries", "gazetteer"), ("label", "labeller"), ("reads", "pattern")):
@@ -119,8 +125,31 @@ def _event_faults(events: EventSettings, settings: Settings) -> Iterator[str]:
         yield '"states" needs a different name for each of present, expected and absent'
     if events.size not in events.counts:
         yield f"size: {unknown('count', events.size, events.counts)}"
-    if sum(bool(relation.linked) for relation in settings.relations.values()) > 1:
-        yield 'only one relation may be "linked"'
+
+
+def _chain_faults(settings: Settings) -> Iterator[str]:
+    chains, types = settings.chains, settings.types
+    if not chains:
+        if any(kind.found for kind in types.values()):
+            yield 'a type has "found", which needs this table; docs/people.md describes it'
+        return
+    if types.get(chains.type, EntityType()).found != "persons":
+        yield f'"{chains.type}" must be a type with found = "persons"'
+    if chains.titles and chains.titles not in types:
+        yield f"titles: {unknown('type', chains.titles, types)}"
+    if not chains.identity and any(kind.linked for kind in settings.relations.values()):
+        yield 'a "linked" chain needs "identity", the file that kgx learn wrote'
+
+
+def _chain_role_faults(relation: RelationType, settings: Settings) -> Iterator[str]:
+    if not settings.chains:
+        yield f'the method "{relation.method}" needs the table [chains]'
+    elif list(relation.roles.values()) != [settings.chains.type]:
+        yield f'expected one role, of the type "{settings.chains.type}"'
+    if relation.values and relation.values not in settings.types:
+        yield f"values: {unknown('type', relation.values, settings.types)}"
+    if relation.attributes or relation.details:
+        yield f'"attributes" and "details" do not apply to the method "{relation.method}"'
 
 
 def _event_role_faults(relation: RelationType, events: EventSettings | None) -> Iterator[str]:
@@ -136,16 +165,22 @@ def _event_role_faults(relation: RelationType, events: EventSettings | None) -> 
 
 def _method_faults(relation: RelationType, settings: Settings) -> Iterator[str]:
     method, unset = relation.method, RelationType({})
-    owners = {"structure": ("context", "codes"), "model": ("model", "label"), "event": ("linked",)}
+    owners = {
+        "structure": ("context", "codes"),
+        "model": ("model", "label", "term"),
+        **dict.fromkeys(("event", "chain"), ("linked",)),
+        "attribute": ("values", "exclusive", "term"),
+    }
     own = owners.get(method, _COOCCURRENCE)
-    foreign = [
-        name for names in (_COOCCURRENCE, *owners.values()) if names != own for name in names
-    ]
-    for setting in foreign:
+    known = (name for names in (_COOCCURRENCE, *owners.values()) for name in names)
+    for setting in dict.fromkeys(name for name in known if name not in own):
         if getattr(relation, setting) != getattr(unset, setting):
             yield f'"{setting}" does not apply to the method "{method}"; remove it, or set "method"'
     if method == "structure":
         yield from _pair_faults(list(relation.roles.values()), settings.structure)
+        return
+    if method in ("chain", "attribute"):
+        yield from _chain_role_faults(relation, settings)
         return
     if method == "event":
         yield from _event_role_faults(relation, settings.events)

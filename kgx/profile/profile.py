@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from kgx.errors import InputError, ProfileError, unknown
-from kgx.learn.needs import check_installed
+from kgx.learn.linear import Attributes, Identity
 from kgx.lexicon.columns import Columns
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
-from kgx.lexicon.language import Language
+from kgx.lexicon.language import Language, lower, unaccented
 from kgx.lexicon.lexicon import Lexicon
 from kgx.lexicon.rows import Row, read_rows
 from kgx.lexicon.world import World
@@ -24,7 +24,7 @@ from kgx.profile.borrow import borrowed_usual
 from kgx.profile.codes import Codes
 from kgx.profile.manifest import SHIPPED, Manifest
 from kgx.profile.mappings import read_mappings
-from kgx.profile.settings import Files
+from kgx.profile.settings import ChainSettings, Files
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
 
@@ -77,7 +77,6 @@ def _gazetteer(kind: str, paths: list[Path], language: Language) -> "Gazetteer":
 
 
 def _learned(name: str, manifest: Manifest, file: str) -> "Learned":
-    check_installed()
     from kgx.profile.learned import Learned
 
     return Learned(name, manifest.settings, manifest.paths(file)[0])
@@ -157,6 +156,7 @@ class Profile:
         }
         files = manifest.paths(self.settings.relevance or ())
         self.relevance = self._checked(_relevance, files[0]) if files else None
+        self._load_chains()
         sets = (read_mappings(p, self._faults) for p in manifest.paths(self.settings.mappings))
         self.mappings = [mapping for found in sets for mapping in found.mappings]
         if self._faults:
@@ -203,6 +203,22 @@ class Profile:
         """Another process loads the profile for itself."""
         return Profile.load, (self.manifest.reference,)
 
+    def _load_chains(self) -> None:
+        chains, paths = self.settings.chains or ChainSettings("", ""), self.manifest.paths
+        self.given_names = self._words(chains.given_names)
+        self.common_words = self._words(chains.common_words)
+        self.attributes = next(
+            (self._checked(Attributes.load, p) for p in paths(chains.attributes or ())), None
+        )
+        self.identity = next(
+            (self._checked(Identity.load, p) for p in paths(chains.identity or ())), None
+        )
+
+    def _words(self, files: Files) -> frozenset[str]:
+        texts = (self._checked(read_text, path) or "" for path in self.manifest.paths(files))
+        lines = (line for text in texts for line in unaccented(lower(text)).split("\n"))
+        return frozenset(line.strip() for line in lines if not line.startswith("#"))
+
     def _rows(self, files: Files) -> list[Row]:
         return [row for path in self.manifest.paths(files) for row in read_rows(path, self._faults)]
 
@@ -222,6 +238,13 @@ class Profile:
         lists += [kind.model for kind in settings.relations.values() if kind.model]
         lists += [kind.labeller or () for kind in settings.types.values()]
         lists += [settings.relevance or ()]
+        if chains := settings.chains:
+            lists += [
+                chains.given_names,
+                chains.common_words,
+                chains.attributes or (),
+                chains.identity or (),
+            ]
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         derived = repr((settings.language, [row.cells for row in usual]))
         return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]
@@ -247,7 +270,8 @@ class Profile:
             (structure.status_cues, STATUS_CUES),
             (structure.place_cues, WORLD_CUES if any(k.countries for k in kinds) else None),
             (structure.naming_cues, NAMING_CUES),
-            *((NUMBER_WORD, None) for kind in kinds if kind.reads),
+            *((NUMBER_WORD, None) for kind in kinds if kind.reads == "number"),
+            (settings.chains.cues if settings.chains else None, None),
             *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
             *((p, None) for r in settings.relations.values() for p in (r.markers, r.outside)),
         ]

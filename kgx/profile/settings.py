@@ -12,6 +12,8 @@ ANY_TOPIC = "topics"
 """As the type of a first role: any of `structure.topics`."""
 CONFIDENCE = "confidence"
 """The attribute that a learned model gives."""
+VALUE = "value"
+"""Of a phrase that is worked out, or of a chain's attribute."""
 CONFIRMATIONS = CONFIRMED, SUSPECTED = "confirmed", "suspected"
 ROUNDED = 0.1
 """How far a round count may be from the exact one."""
@@ -34,12 +36,14 @@ _NAME = r"^[a-z][a-z0-9]*(-[a-z0-9]+)*\Z"
 _FILE = r"^[^\x00-\x1f]+\Z"
 _CODE = r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?\Z"
 _IRI = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9_.~:/-]*)?\Z"
+_TERM = r"^schema:[A-Za-z]+\Z"
 _COLUMN = r" *[1-9][0-9]{0,3}(\.\.([1-9][0-9]{0,3}|\*))? *"
 COLUMNS = rf"^{_COLUMN}(,{_COLUMN})*\Z"
 IN_WORDS = {
     COLUMNS: 'numbers and ranges of columns, such as "4,6..*"',
     _NAME: "a name in small letters a-z, digits and hyphens",
     _FILE: 'the path of a file, with "/" between folders',
+    _TERM: 'a term of schema.org, such as "schema:name"',
     _CODE: 'a language code, such as "en"',
     _IRI: 'an IRI without "#", such as "https://example.org/terms"',
 }
@@ -48,6 +52,7 @@ IN_WORDS = {
 Name = Annotated[str, msgspec.Meta(pattern=_NAME)]
 File = Annotated[str, msgspec.Meta(pattern=_FILE)]
 Files = File | tuple[File, ...]
+Term = Annotated[str, msgspec.Meta(pattern=_TERM)]
 Words = Annotated[int, msgspec.Meta(ge=0)]
 Unit = Literal["sentence", "paragraph", "document"]
 
@@ -90,6 +95,8 @@ class EntityType(Table, frozen=True):
     labeller: File | None = None
     label: str | None = None
     """The file that kgx learn wrote, and which of its types this is."""
+    found: Literal["persons", "names"] | None = None
+    """What `[chains]` finds of it: the mentions of persons, or the other capitalised names."""
     reads: Literal["date", "number"] | None = None
     """What the phrases of a pattern are worked out as."""
     proper: bool = False
@@ -147,7 +154,9 @@ class Attribute(Table, frozen=True):
 class RelationType(Table, frozen=True):
     roles: dict[Name, Name]
     """The type of each role. A document has one relation for each distinct set of fillers."""
-    method: Literal["structure", "unit", "window", "marker", "model", "event"] = "structure"
+    method: Literal[
+        "structure", "unit", "window", "marker", "model", "event", "chain", "attribute"
+    ] = "structure"
     details: dict[Name, Name] = {}
     """Further roles, which gather all the mentions of their type in the relation's passages."""
     context: dict[Name, Name] = {}
@@ -160,7 +169,13 @@ class RelationType(Table, frozen=True):
     label: str | None = None
     """For the method "model": the file that kgx learn wrote, and which of its relations this is."""
     linked: Name | None = None
-    """For the method "event": the class of the events that several documents report."""
+    """For the methods "event" and "chain": the class of what several documents speak of."""
+    values: Name | None = None
+    """For the method "attribute": the type of its values. With none, it is the chain's gender."""
+    exclusive: bool = False
+    """Whether two chains with different values are two persons."""
+    term: Term | None = None
+    """The property that says it of the person."""
     # The rest is for the methods of co-occurrence.
     within: Unit | None = None
     left: Words | None = None
@@ -203,6 +218,23 @@ class EventSettings(Table, frozen=True):
     """The most between two reports of one event."""
 
 
+class ChainSettings(Table, frozen=True):
+    """How persons are found, and what a graph calls them."""
+
+    type: Name
+    cues: str
+    given_names: Files = ()
+    common_words: Files = ()
+    stop_words: str = ""
+    titles: Name | None = None
+    """The type of the names that may stand before a person's."""
+    attributes: File | None = None
+    identity: File | None = None
+    """The files that kgx learn wrote."""
+    class_: Term = msgspec.field(default="schema:Person", name="class")
+    name: Term = "schema:name"
+
+
 class Settings(Table, frozen=True):
     name: Name
     types: dict[Name, EntityType]
@@ -223,6 +255,7 @@ class Settings(Table, frozen=True):
     structure: StructureSettings = StructureSettings()
     attributes: dict[Name, Attribute] = {}
     events: EventSettings | None = None
+    chains: ChainSettings | None = None
     relations: dict[Name, RelationType] = {}
 
     @property

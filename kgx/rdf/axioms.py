@@ -44,6 +44,9 @@ def axioms(settings: Settings, described: Collection[str]) -> Iterator[str]:
         uses[slot.term].append(slot)
     for term, alike in uses.items():
         first = alike[0]
+        if ":" in first.name:  # Another vocabulary's term takes no axiom of ours.
+            yield f"{term} a owl:DatatypeProperty ."
+            continue
         kind = "DatatypeProperty" if first.is_literal else "ObjectProperty"
         yield from declare(term, kind, first.name.replace("-text", " text"), first.definition)
         domain = _covering({slot.owner for slot in alike}, above, "prov:Entity")

@@ -9,6 +9,7 @@ from typing import NamedTuple, final
 
 from kgx.model import SUPPOSED, Document, Evidence, Extraction, Mention, Relation, Value
 from kgx.profile import Profile
+from kgx.profile.settings import CONFIDENCE
 from kgx.rdf.schema import COORDINATES
 from kgx.rdf.terms import Terms, literal, named_node
 from kgx.read import holds_many
@@ -45,7 +46,9 @@ def turtle(nodes: Iterable[Node]) -> str:
 
 def content_key(document: Document) -> str:
     """What identifies a document: all that extraction reads, and not its name."""
-    content = repr((document.date, list(map(tuple, document.marks)))) + document.text
+    content = (
+        repr((document.date, list(map(tuple, document.marks)), *document.chains)) + document.text
+    )
     return blake2b(content.encode(errors="replace"), digest_size=10).hexdigest()
 
 
@@ -151,6 +154,7 @@ class Mapper:
         for name, value in attributes.items():
             if isinstance(value, str | int | float):
                 term = self._iri(name, str(value)) if name in self._scales else _term(value)
+                term = f'"{term}"^^xsd:decimal' if name == CONFIDENCE else term
                 pairs.append((self._property(name), term))
         return pairs
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kgx.profile import RelationType, Settings
-from kgx.profile.settings import ANY_TOPIC, CONFIDENCE
+from kgx.profile.settings import ANY_TOPIC, CONFIDENCE, VALUE
 from kgx.rdf.terms import Terms
 
 RELATION, PHRASE, CONCEPT, GROUP = "kgx:Relation", "kgx:Phrase", "skos:Concept", "kgx:Group"
@@ -65,9 +65,17 @@ def slots(settings: Settings) -> Iterator[Slot]:
         for attribute in relation.attributes:
             about = f"The {attribute} that a document gives to a relation."
             yield Slot(owner, attribute, (CONCEPT,), "optional", about)
-        if relation.model:
+        if relation.method in ("model", "attribute"):
             about = "How sure a learned model is of a relation, from 0 to 1."
-            yield Slot(owner, CONFIDENCE, (ANY_VALUE,), "optional", about)
+            yield Slot(owner, CONFIDENCE, (DECIMAL,), "optional", about)
+        if relation.method == "attribute":
+            yield Slot(owner, VALUE, (TEXT,), "one", "The value that a document gives to a person.")
+        if relation.method == "chain" and relation.linked and settings.chains:
+            group = Terms.of_class(relation.linked)
+            yield Slot(group, "reports", (INTEGER,), "one", "How many chains are of a person.")
+            terms = (r.term for r in settings.relations.values() if r.method == "attribute")
+            for term in filter(None, (settings.chains.name, *terms)):
+                yield Slot(group, term, (TEXT,), "optional", "")
         for code in relation.codes:
             about = f"The {code} code that the profile lists for a relation."
             yield Slot(owner, code, (ANY_VALUE,), "optional", about)

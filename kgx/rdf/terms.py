@@ -23,6 +23,7 @@ PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "schema": "https://schema.org/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "void": "http://rdfs.org/ns/void#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
@@ -74,8 +75,8 @@ class Terms:
 
     @staticmethod
     def of_property(name: str) -> str:
-        if name == "status":
-            return "kgx:status"
+        if name == "status" or ":" in name:
+            return name if ":" in name else "kgx:status"
         first, *others = name.split("-")
         return f":{first}{''.join(map(str.capitalize, others))}"
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 from collections.abc import Iterator
 from importlib import import_module
@@ -27,10 +28,12 @@ _FORMATS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
 }
+_NUMBERED = re.compile(r"[0-9]+\.[0-9]+").fullmatch
+"""A newswire's file, such as 960114.114, is text and has no extension."""
 
 
 def format_of(path: Path) -> str | None:
-    return _FORMATS.get(path.suffix.lower())
+    return "plain" if _NUMBERED(path.name) else _FORMATS.get(path.suffix.lower())
 
 
 def readable(path: Path) -> bool:
@@ -131,7 +134,7 @@ def _check_size(size: int, path: Path) -> None:
 
 def _name(path: Path) -> str:
     """The name without its extension. Old archives unpack to names in Windows-1252."""
-    raw = os.fsencode(path.stem)
+    raw = os.fsencode(path.name if _NUMBERED(path.name) else path.stem)
     try:
         return raw.decode()
     except UnicodeDecodeError:

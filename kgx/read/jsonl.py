@@ -1,4 +1,4 @@
-"""JSON Lines: one {"id", "text", "date"?} object a line."""
+"""JSON Lines: one {"id", "text", "date"?, "chains"?} object a line."""
 
 import json
 import re
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+
+import msgspec
 
 from kgx.errors import InputError
 from kgx.model import Document
@@ -71,8 +73,20 @@ def _document(line: str, path: Path, number: int) -> Document:
         raise ValueError('"text" is empty; fill it, or remove the line')
     if not isinstance(date, str | None):
         raise ValueError('"date" must be a string, such as "2024-05-31"')
+    chains = _chains(record.get("chains") or [], text)
     day = _whole(date) if date else None
-    return LineDocument(_whole(name), _whole(text), str(path), day, line=number)
+    return LineDocument(_whole(name), _whole(text), str(path), day, chains=chains, line=number)
+
+
+def _chains(given: object, text: str) -> tuple[tuple[tuple[int, int], ...], ...]:
+    try:
+        found = msgspec.convert(given, list[list[tuple[int, int]]], strict=False) if given else []
+    except msgspec.ValidationError:
+        raise ValueError('"chains" must hold, for each person, a list of [start, end]') from None
+    for start, end in (span for chain in found for span in chain):
+        if not 0 <= start < end <= len(text) or text[start:end].isspace():
+            raise ValueError(f'"chains" has [{start}, {end}], which is no word of the text')
+    return tuple(tuple(chain) for chain in found if chain)
 
 
 def _check_depth(record: object) -> None:

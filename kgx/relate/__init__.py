@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from kgx.model import Relation
 from kgx.profile import Profile, RelationType
 from kgx.relate import cooccurrence, learned, structure
+from kgx.relate.attributes import relate as relate_chains
 from kgx.relate.events import relate as relate_events
 from kgx.structure import Outline
 
@@ -13,6 +14,7 @@ Method = Callable[[Outline, Mapping[str, RelationType], Profile], Iterable[Relat
 METHODS: dict[str, Method] = {
     "structure": structure.relate,
     **dict.fromkeys(("unit", "window", "marker"), cooccurrence.relate),
+    **dict.fromkeys(("chain", "attribute"), relate_chains),
     "model": learned.relate,
     "event": relate_events,
 }

@@ -3,10 +3,13 @@
 from kgx.profile import Profile
 from kgx.resolve.events import EventJoiner
 from kgx.resolve.groups import Group, Joiner, group_nodes
+from kgx.resolve.persons import PersonJoiner
 
 __all__ = ["Group", "Joiner", "group_nodes", "joiner_of"]
 
 
 def joiner_of(profile: Profile, base: str) -> Joiner | None:
-    linked = [name for name, kind in profile.settings.relations.items() if kind.linked]
-    return EventJoiner(linked[0], profile, base) if linked else None
+    for name, kind in profile.settings.relations.items():
+        if kind.linked:
+            return (EventJoiner if kind.method == "event" else PersonJoiner)(name, profile, base)
+    return None

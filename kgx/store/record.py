@@ -70,7 +70,9 @@ class Packer:
         self._compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
 
     def entry(self, key: str, document: Document, notes: bytes, turtle: str, rows: str) -> Entry:
-        bare = msgspec.json.encode(Document("", document.text, "", document.date, document.marks))
+        bare = msgspec.json.encode(
+            Document("", document.text, "", document.date, document.marks, document.chains)
+        )
         packed = map(self._compress, (turtle.encode(), rows.encode(), bare))
         return Entry(key, document.id, notes and self._compress(notes), *packed)
 

@@ -4,6 +4,7 @@ from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention
 from kgx.model.mention import BY_POSITION
 from kgx.profile import Profile
+from kgx.structure.chains import with_chains
 from kgx.structure.header import read_header, with_places
 from kgx.structure.outline import Outline
 from kgx.structure.passages import read_passages
@@ -20,6 +21,8 @@ def segment(tokens: Tokens, mentions: list[Mention], profile: Profile) -> Outlin
     mentions = worked_out(tokens, mentions, header.date, profile)
     for kind in profile.worlds:
         mentions = with_toponyms(tokens, mentions, kind, profile)
+    if chains := profile.settings.chains:
+        mentions = with_chains(tokens, mentions, chains, profile)
     if places := find_places(tokens, header, mentions, profile):
         header = with_places(header, places, profile)
         mentions = sorted([*mentions, *places], key=BY_POSITION)

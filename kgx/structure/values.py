@@ -11,8 +11,8 @@ from kgx.lexicon.tokens import Tokens
 from kgx.model import Mention, Value
 from kgx.profile import Profile
 from kgx.profile.profile import NUMBER_WORD
+from kgx.profile.settings import VALUE
 
-VALUE: Final = "value"
 _PARTS: Final = ("year", "month", "day", "weekday", "back")
 _CONTEXT: Final = 3
 """The most tokens that a rule may read before a date."""
@@ -28,9 +28,9 @@ def worked_out(
 ) -> list[Mention]:
     """The mentions, each with its `value` as its label if its type reads one and it has one."""
     types, patterns = profile.settings.types, profile.lexicon.patterns
-    if NUMBER_WORD not in patterns:
+    if not any(kind.reads for kind in types.values()):
         return mentions
-    words, today = patterns[NUMBER_WORD], date.fromisoformat(day) if day else None
+    words, today = patterns.get(NUMBER_WORD), date.fromisoformat(day) if day else None
     found = []
     for mention in mentions:
         kind = types[mention.type]
@@ -43,9 +43,10 @@ def worked_out(
     return found
 
 
-def number(tokens: Tokens, first: int, stop: int, words: Automaton) -> int | None:
+def number(tokens: Tokens, first: int, stop: int, words: Automaton | None) -> int | None:
     """The first whole number between two tokens, in digits, in words or in both."""
-    spelled = {m.first: m for m in words.scan(tokens, first, stop) if (m.value or "").isdigit()}
+    matches = words.scan(tokens, first, stop) if words else []
+    spelled = {m.first: m for m in matches if (m.value or "").isdigit()}
     at = next((at for at in range(first, stop) if at in spelled or _is_digits(tokens, at)), stop)
     if at == stop:
         return None
@@ -88,12 +89,17 @@ def _digits(tokens: Tokens, at: int, stop: int) -> tuple[Decimal, int]:
 
 
 def _date(
-    tokens: Tokens, mention: Mention, pattern: Automaton, words: Automaton, today: date | None
+    tokens: Tokens,
+    mention: Mention,
+    pattern: Automaton,
+    words: Automaton | None,
+    today: date | None,
 ) -> str | None:
     """In ISO form, as precise as the phrase. One that is relative needs the document's date."""
     parts: dict[str, int] = {}
     unit = ""
-    around = pattern.scan(tokens, max(mention.first - _CONTEXT, 0), mention.stop)
+    start = tokens.sentences[tokens.sentence_of(mention.first)]
+    around = pattern.scan(tokens, max(mention.first - _CONTEXT, start), mention.stop)
     for match in [match for match in around if match.first == mention.first]:
         for name in _PARTS:
             if part := pattern.part(tokens, match, name):

@@ -9,9 +9,9 @@ from kgx.lexicon.automaton import Automaton, Match
 from kgx.model import Mention
 from kgx.profile import Profile
 from kgx.profile.profile import NUMBER_WORD
-from kgx.profile.settings import EventSettings
+from kgx.profile.settings import VALUE, EventSettings
 from kgx.structure import Outline
-from kgx.structure.values import VALUE, number
+from kgx.structure.values import number
 
 _BEFORE, _JUST_AFTER, _AFTER = 12, 3, 22
 """In tokens, how far to look for a cue."""

@@ -9,10 +9,10 @@ from kgx.lexicon import shapes as shape
 from kgx.lexicon.automaton import Match
 from kgx.model import Mention
 from kgx.profile import Profile
-from kgx.profile.settings import EventSettings
+from kgx.profile.settings import VALUE, EventSettings
 from kgx.relate.events.counts import Count, Counter
 from kgx.structure import Outline
-from kgx.structure.values import VALUE, days_of
+from kgx.structure.values import days_of
 
 VERBS: Final = ("found", "reported", "confirmed", "suspected")
 _NOTICE: Final = ("reported", "fresh", "it")

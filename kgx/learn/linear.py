@@ -1,0 +1,52 @@
+"""The files of the models of people: weights of named features, which need no library to apply."""
+
+from collections.abc import Iterable
+from math import tanh
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from kgx.learn import saved
+from kgx.read.text import read_text
+
+Weights = dict[str, saved.Weight]
+
+
+def likelihood(weights: Weights, features: Iterable[str]) -> float:
+    """From 0 to 1. The feature "" is the bias."""
+    odds = weights.get("", 0.0) + sum([weights.get(feature, 0.0) for feature in features])
+    return (1 + tanh(odds / 2)) / 2
+
+
+class AttributeModel(msgspec.Struct):
+    first: Weights = {}
+    """Of a first guess, from patterns and position, which tells a chain's neighbours."""
+    final: Weights = {}
+    topics: dict[str, Weights] = {}
+    """By value, the words of its documents."""
+
+
+class Attributes(msgspec.Struct):
+    models: dict[str, AttributeModel]
+    """By relation."""
+
+    def save(self, path: str | Path) -> None:
+        saved.save(path, saved.ATTRIBUTES, self)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return saved.decode(read_text(path), path, saved.ATTRIBUTES, cls)
+
+
+class Identity(msgspec.Struct):
+    """A linear SVM over pairs of chains. Two groups are one person if their score is over 0."""
+
+    weights: Weights
+
+    def save(self, path: str | Path) -> None:
+        saved.save(path, saved.IDENTITY, self)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return saved.decode(read_text(path), path, saved.IDENTITY, cls)
