@@ -33,6 +33,12 @@ _AS_TEXT = {
 _ORDERED = TEXT, DATE, INTEGER, Kind.DECIMAL
 _BARE = INTEGER, BOOLEAN, Kind.DECIMAL
 _EQUATED = *_ORDERED, TERM, LABEL, Kind.DOCUMENT, Kind.RELATION
+_CASED, _UNSEEN = r"\p{Lu}\p{Ll}\p{Lt}ªº", r"\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}''.:·‘’"
+_LAST_SIGMA = f"([{_CASED}][{_UNSEEN}]*)Σ([{_UNSEEN}]*(?:[^{_CASED}{_UNSEEN}]|$))"
+_LOWER = "lower(regexp_replace(replace({{0}}, 'İ', 'i\u0307'), '{}', '\\1ς\\2', 'g'))".format(
+    _LAST_SIGMA.replace("{", "{{").replace("}", "}}")
+)
+"""SQL lowers letter by letter, and Unicode has two exceptions to that."""
 _FUNCTIONS: dict[tuple[str, *tuple[Kind, ...]], tuple[str, Kind]] = {
     ("!", BOOLEAN): ("(NOT {0})", BOOLEAN),
     ("&&", BOOLEAN, BOOLEAN): ("({0} AND {1})", BOOLEAN),
@@ -41,6 +47,8 @@ _FUNCTIONS: dict[tuple[str, *tuple[Kind, ...]], tuple[str, Kind]] = {
     ("MONTH", DATE): ("CAST({0}[6:7] AS BIGINT)", INTEGER),
     ("DAY", DATE): ("CAST({0}[9:10] AS BIGINT)", INTEGER),
     ("STRLEN", TEXT): ("length({0})", INTEGER),
+    ("LCASE", TEXT): (_LOWER, TEXT),
+    ("CONTAINS", TEXT, TEXT): ("contains({0}, {1})", BOOLEAN),
     ("FLOOR", QUOTIENT): ("floor({0})", QUOTIENT),
     (PREFIXES["xsd"] + "integer", QUOTIENT): ("CAST(trunc({0}) AS BIGINT)", INTEGER),
     **{("STR", kind): (sql, TEXT) for kind, sql in _AS_TEXT.items()},
