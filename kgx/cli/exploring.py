@@ -35,8 +35,9 @@ def declare(commands: Commands) -> None:
         "timeline --crop colza --pest méligèthe -o meligethe.png",
         "map --disease mildiou --measure share --lang fr -o mildiou.svg",
         "venn --crop blé --crop orge --crop colza -o shared.html",
+        'network --act "act 2" --top 12 -o act-2.svg',
     )
-    sub.add_argument("kind", metavar="timeline|calendar|parallel|proportions|venn|map")
+    sub.add_argument("kind", metavar="timeline|calendar|parallel|proportions|venn|map|network")
     output(sub, ".png, .svg or .html", required=True)
     about = "timeline, calendar, map: count documents (the default), or their share of all"
     sub.add_argument("--measure", choices=("documents", "share"), help=about)
@@ -45,6 +46,7 @@ def declare(commands: Commands) -> None:
     about = "timeline: default: month, or year for over 15 years"
     sub.add_argument("--step", choices=("month", "year"), help=about)
     about = "proportions, parallel: the most bars, or names on an axis; map of events: months"
+    about += "; network: nodes (default: 20)"
     sub.add_argument("--top", metavar="N", type=count, help=about)
     sub.add_argument("--lang", metavar="CODE", help="en (the default) or fr")
     _filtered(sub, run=_plot)

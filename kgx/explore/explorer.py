@@ -9,6 +9,7 @@ from kgx.explore.concepts import Concepts, Entry
 from kgx.explore.families import FROM, REGION, RELATION, STATUS, TEXT, TO, Family, families
 from kgx.explore.looks import Wording, read_looks
 from kgx.explore.outlines import Atlas, Ring, read_atlas, read_polygons
+from kgx.explore.persons import Persons
 from kgx.explore.queries import Queries
 from kgx.explore.selection import Selection
 from kgx.files import DEFAULT_GRAPH
@@ -69,6 +70,18 @@ class Explorer(Graph):
         return next((f for f in events if len(kinds[f.relations[0]].roles) > 1), None)
 
     @cached_property
+    def networked(self) -> Family | None:
+        """The first relations that make a network."""
+        return next((family for family in self.families if family.ends), None)
+
+    @cached_property
+    def persons(self) -> Persons | None:
+        chains, kinds = self.settings.chains, self.settings.relations.values()
+        if chains and any(kind.method == "chain" and kind.linked for kind in kinds):
+            return Persons(self.settings, chains, self.queries, self.looks.glance)
+        return None
+
+    @cached_property
     def land(self) -> list[Ring]:
         return read_polygons(Path(self.looks.outlines)) if self.looks.outlines else []
 
@@ -89,6 +102,9 @@ class Explorer(Graph):
 
     def document_iri(self, key: str) -> str:
         return document_iri(self._state.base, key)
+
+    def group_iri(self, kind: str, key: str) -> str:
+        return f"{self._state.base}{kind}/{key}"
 
     def stored(self, key: str) -> tuple[Document, Path | None]:
         """A document, and a file that still holds it and nothing else."""

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from kgx.model import STATUSES
 from kgx.profile import Settings
-from kgx.profile.settings import ANY_TOPIC, RelationType
+from kgx.profile.settings import ANY_TOPIC, CONFIDENCE, VALUE, RelationType
 
 RELATION, REGION, FROM, TO, STATUS, TEXT = "relation", "region", "from", "to", "status", "text"
-COUNTRY = "country"
+COUNTRY, WHOLE = "country", "part-of"
 _TAKEN = {RELATION, REGION, FROM, TO, STATUS, TEXT}
 _TAKEN |= {"graph", "profile", "output", "format", "help", "lang", "measure", "level", "step"}
 _TAKEN |= {"over", "top", "page", "order", "kind"}
@@ -39,6 +40,14 @@ class Family:
     """Those kept by default."""
     counts: tuple[str, ...] | None = None
     """Those of an event, which has its own day and country. None for other relations."""
+    ends: tuple[str, str] | None = None
+    """Two roles of one type, which make a network."""
+    found: tuple[str, ...] = ()
+    """What a relation of a chain has besides its roles: a value, a confidence, and its person."""
+
+    @property
+    def of_persons(self) -> bool:
+        return bool(self.found)
 
     @property
     def name(self) -> str:
@@ -117,7 +126,25 @@ def _family(names: list[str], settings: Settings) -> Family:
         attributes=tuple(dict.fromkeys(attributes)),
         statuses=("present",) if tells_status else tuple(events.states) if events else STATUSES,
         counts=events.counts if events else None,
+        ends=_ends(relations),
+        found=_found(relations, settings),
     )
+
+
+def _ends(relations: list[RelationType]) -> tuple[str, str] | None:
+    pairs = combinations(relations[0].roles, 2)
+    return next(
+        ((a, b) for a, b in pairs if all(r.roles[a] == r.roles[b] for r in relations)), None
+    )
+
+
+def _found(relations: list[RelationType], settings: Settings) -> tuple[str, ...]:
+    firsts = {next(iter(relation.roles.values())) for relation in relations}
+    if not settings.chains or firsts != {settings.chains.type}:
+        return ()
+    methods = {relation.method for relation in relations}
+    is_learned = bool(methods & {"attribute", "model"})
+    return (*[VALUE] * ("attribute" in methods), *[CONFIDENCE] * is_learned, WHOLE)
 
 
 def _types(filler: str, settings: Settings) -> tuple[str, ...]:

@@ -24,6 +24,10 @@ class Looks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     outlines: str | None = None
     """A GeoJSON file of the regions."""
     credit: str = ""
+    mutual: tuple[str, ...] = ()
+    """The relations that a network draws with no direction."""
+    glance: tuple[str, ...] = ()
+    """The attributes that tell persons of one name apart."""
     labels: dict[str, dict[str, str]] = {}
     """By language: what to call the profile's names, or to say in place of kgx's own phrases."""
 
@@ -73,6 +77,11 @@ class Wording:
 
     def value(self, attribute: str, value: str) -> str:
         return self._phrase("any" if value == EVERY_VALUE else f"{attribute}-{value}") or value
+
+    def inverse(self, relation: str) -> str:
+        """A heading for a relation, as its second role sees it."""
+        key = f"{relation}-inverse"
+        return self.title(key if self._phrase(key) else "inverse", name=self(relation))
 
     def number(self, value: float) -> str:
         signs = self.formats["number"]

@@ -6,11 +6,11 @@ their extensions, such as a PDF and its HTML copy.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from textwrap import indent
 from typing import Literal
 
-from kgx.explore.families import COUNTRY, REGION, STATUS, Family
+from kgx.explore.families import COUNTRY, REGION, STATUS, WHOLE, Family
 from kgx.explore.selection import Selection, values, variable
+from kgx.explore.sparql import block, select, subquery
 from kgx.profile import Settings
 from kgx.rdf.terms import Terms, literal
 
@@ -37,31 +37,19 @@ _IDENTIFIED = [
 _STEPS = {"year": "YEAR(?date)", "month": "SUBSTR(STR(?date), 1, 7)"}
 
 
-def _block(start: str, lines: Iterable[str], end: str = "") -> str:
-    return "{} {{\n{}\n}} {}".format(start, indent("\n".join(lines), "  "), end).strip()
-
-
-def _select(shown: str, lines: Iterable[str], end: str = "") -> str:
-    return _block(f"SELECT {shown} WHERE", lines, end)
-
-
-def _subquery(shown: str, lines: Iterable[str], end: str = "") -> str:
-    return _block("", [_select(shown, lines, end)])
-
-
 def _order(newest_first: bool) -> str:
     first = 'DESC(COALESCE(STR(?date), ""))' if newest_first else 'COALESCE(STR(?date), "~")'
     return f"ORDER BY {first} ?source ?document ?report"
 
 
-_IDENTITY = _subquery(f"?document {_SAME}", _IDENTIFIED)
+_IDENTITY = subquery(f"?document {_SAME}", _IDENTIFIED)
 
 
 class Queries:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._terms = settings, Terms(settings)
 
-    def _whole(self, title: str, query: str) -> str:
+    def whole(self, title: str, query: str) -> str:
         """With the prefixes that it uses, so that any store can run it."""
         prefixes = self._terms.prefixes.items()
         used = [f"PREFIX {p}: <{iri}>" for p, iri in prefixes if re.search(rf"[\s(/^]{p}:", query)]
@@ -87,11 +75,11 @@ class Queries:
         return "".join(f"\n  (SUM(IF(?rank = {place}, 1, 0)) AS ?{c})" for place, c in columns)
 
     def summary(self, selection: Selection) -> str:
-        counts = _subquery("?document (COUNT(*) AS ?m)", selection.pattern(), "GROUP BY ?document")
-        once = _subquery(f"{_SAME} (SUM(?m) AS ?n)", [counts, *_IDENTIFIED], f"GROUP BY {_SAME}")
+        counts = subquery("?document (COUNT(*) AS ?m)", selection.pattern(), "GROUP BY ?document")
+        once = subquery(f"{_SAME} (SUM(?m) AS ?n)", [counts, *_IDENTIFIED], f"GROUP BY {_SAME}")
         shown = """(SUM(?n) AS ?observations) (COUNT(*) AS ?documents)
   (SUM(IF(BOUND(?date), 0, 1)) AS ?undated) (SUM(IF(BOUND(?region), 0, 1)) AS ?unplaced)"""
-        return self._whole("How many observations and documents?", _select(shown, [once]))
+        return self.whole("How many observations and documents?", select(shown, [once]))
 
     def _tally(self, selection: Selection, key: str, keyed: Sequence[str]) -> str:
         """For each `key`: the documents that pass the filters, by their worst level; those that
@@ -100,11 +88,11 @@ class Queries:
         said = f"""?document (MIN(COALESCE(IF({selection.is_kept()},
     {self._rank(selection.family)}, {unkept}), {unkept})) AS ?worst)
   (MAX(IF(?statusIri = kgx:present, 2, IF(?statusIri = kgx:absent, 1, 0))) AS ?affirmed)"""
-        reports = _select(said, selection.reports(), "GROUP BY ?document")
-        lines = [*selection.documents(), *keyed, *_IDENTIFIED, _block("OPTIONAL", [reports])]
+        reports = select(said, selection.reports(), "GROUP BY ?document")
+        lines = [*selection.documents(), *keyed, *_IDENTIFIED, block("OPTIONAL", [reports])]
         keys = " ".join(dict.fromkeys([key, *_SAME.split()]))
         worst = f"(MIN(COALESCE(?worst, {unkept})) AS ?rank) (MAX(COALESCE(?affirmed, 0)) AS ?seen)"
-        return _subquery(f"{keys}\n  {worst}", lines, f"GROUP BY {keys}")
+        return subquery(f"{keys}\n  {worst}", lines, f"GROUP BY {keys}")
 
     def _tallied(self, family: Family) -> str:
         last = len(self.levels(family))
@@ -118,8 +106,8 @@ class Queries:
         tally = self._tally(selection.without(REGION), "?iri", ["\nUNION ".join(paths)])
         shown = f"?area ?iri {self._tallied(selection.family)}"
         end = "GROUP BY ?area ?iri\nORDER BY DESC(?documents) STR(?area)"
-        query = _select(shown, [tally, "?iri rdfs:label ?area ."], end)
-        return self._whole("How many documents in each region?", query)
+        query = select(shown, [tally, "?iri rdfs:label ?area ."], end)
+        return self.whole("How many documents in each region?", query)
 
     def by_time(self, selection: Selection, step: Step) -> str:
         stepped = [f"BIND ({_STEPS[step]} AS ?{step})"] if step in _STEPS else []
@@ -127,22 +115,22 @@ class Queries:
         if selection.family.is_event:
             lines = [self._tally_of_events(selection, step, stepped)]
         shown = f"?{step} {self._tallied(selection.family)}"
-        query = _select(shown, lines, f"GROUP BY ?{step}\nORDER BY ?{step}")
-        return self._whole(f"How many documents for each {step}?", query)
+        query = select(shown, lines, f"GROUP BY ?{step}\nORDER BY ?{step}")
+        return self.whole(f"How many documents for each {step}?", query)
 
     def _tally_of_events(self, selection: Selection, step: Step, stepped: list[str]) -> str:
         """As `_tally`, by the day of the event, among the documents that report any."""
         family, keys = selection.family, f"?{step} ?document"
-        kept = _select(f"?report ({self._rank(family)} AS ?worst)", selection.pattern())
+        kept = select(f"?report ({self._rank(family)} AS ?worst)", selection.pattern())
         lines = [
             values("class", map(Terms.of_class, selection.relations)),
             "?report a ?class ; prov:wasDerivedFrom ?document ; :day ?date .",
             *selection.within("?report :day"),
             *stepped,
-            _block("OPTIONAL", [kept]),
+            block("OPTIONAL", [kept]),
         ]
         rank = f"(MIN(COALESCE(?worst, {len(self.levels(family)) + 1})) AS ?rank)"
-        return _subquery(
+        return subquery(
             f"{keys} {rank} (MAX(IF(BOUND(?worst), 2, 0)) AS ?seen)", lines, f"GROUP BY {keys}"
         )
 
@@ -164,23 +152,23 @@ class Queries:
         latest = f"{keys} (MAX(CONCAT(STR(?on), ?rank, STR(?word))) AS ?latest)"
         shown = f"{keys} (SUBSTR(?latest, 12) AS ?state) (SUBSTR(?latest, 1, 10) AS ?day)"
         order = f"ORDER BY ?month STR(?{topic}) STR(?country) ?place ?latitude"
-        query = _select(shown, [_subquery(latest, lines, f"GROUP BY {keys}")], order)
-        return self._whole("What was the last status of each place, month by month?", query)
+        query = select(shown, [subquery(latest, lines, f"GROUP BY {keys}")], order)
+        return self.whole("What was the last status of each place, month by month?", query)
 
     def by_concept(self, selection: Selection, role: str) -> str:
         name, rank = variable(role), self._rank(selection.family)
         keys = f"?{name}Iri {_SAME}"
         lines = [_IDENTITY, *selection.pattern([role])]
-        once = _subquery(f"{keys}\n  (MIN({rank}) AS ?rank)", lines, f"GROUP BY {keys}")
+        once = subquery(f"{keys}\n  (MIN({rank}) AS ?rank)", lines, f"GROUP BY {keys}")
         counts = f"?{name}Iri (COUNT(*) AS ?documents){self._by_level(selection.family)}"
         columns = "".join(f" ?{column}" for column in self.levels(selection.family).values())
         lines = [
-            _subquery(counts, [once], f"GROUP BY ?{name}Iri"),
+            subquery(counts, [once], f"GROUP BY ?{name}Iri"),
             f"?{name}Iri rdfs:label ?{name} .",
         ]
         shown = f"?{name} (?{name}Iri AS ?iri) ?documents{columns}"
-        query = _select(shown, lines, f"ORDER BY DESC(?documents) STR(?{name}) ?{name}Iri")
-        return self._whole(f"How many documents for each {role}?", query)
+        query = select(shown, lines, f"ORDER BY DESC(?documents) STR(?{name}) ?{name}Iri")
+        return self.whole(f"How many documents for each {role}?", query)
 
     def combinations(
         self, selection: Selection, roles: Mapping[str, Mapping[str, list[str]]], *others: str
@@ -211,11 +199,11 @@ class Queries:
                 lines += [f"BIND ({_STEPS[other]} AS ?{other})"] if other in _STEPS else []
                 keys.append(f"?{other}")
         shown = " ".join(keys)
-        once = _subquery(f"DISTINCT {' '.join(dict.fromkeys([*keys, *_SAME.split()]))}", lines)
-        query = _select(
+        once = subquery(f"DISTINCT {' '.join(dict.fromkeys([*keys, *_SAME.split()]))}", lines)
+        query = select(
             f"{shown} (COUNT(*) AS ?documents)", [once], f"GROUP BY {shown}\nORDER BY {shown}"
         )
-        return self._whole("How many documents for each combination?", query)
+        return self.whole("How many documents for each combination?", query)
 
     def observations(self, selection: Selection, newest_first: bool) -> str:
         """By date, with the undated last. A document's observations stay together."""
@@ -224,7 +212,7 @@ class Queries:
     def page(self, selection: Selection, newest_first: bool, rows: range) -> str:
         """Only the IRIs of some `observations`, as reading all their columns takes much longer."""
         end = f"{_order(newest_first)} LIMIT {len(rows)} OFFSET {rows.start}"
-        return _select("?report", [*selection.pattern(), *_NAMED], end)
+        return select("?report", [*selection.pattern(), *_NAMED], end)
 
     def of_reports(self, iris: Iterable[str], family: Family, newest_first: bool) -> str:
         lines = [values("report", (f"<{iri}>" for iri in iris))]
@@ -234,28 +222,32 @@ class Queries:
     def _listed(self, family: Family, lines: Sequence[str], order: str) -> str:
         more = [*_NAMED, "OPTIONAL { ?document dct:coverage ?region }", *self._described([family])]
         shown = f"?date ?region {self._columns([family])} ?source ?quote ?report"
-        return self._whole("Which observations?", _select(shown, [*lines, *more], order))
+        if family.of_persons:  # Their roles do not tell these relations apart.
+            typed = "?report a ?kind ; prov:wasDerivedFrom ?document . ?kind rdfs:label ?relation"
+            more, shown = [*more, f"OPTIONAL {{ {typed} }}"], f"?relation {shown}"
+        return self.whole("Which observations?", select(shown, [*lines, *more], order))
 
     def of_document(self, iri: str, families: Sequence[Family]) -> str:
         lines = [f"?report prov:wasDerivedFrom <{iri}> .", *self._described(families)]
         lines.append("OPTIONAL { ?report a ?class . ?class rdfs:label ?relation }")
         lines.append("OPTIONAL { ?report kgx:evidence ?at . ?at oa:start ?start ; oa:end ?end }")
         shown = f"?relation {self._columns(families)} ?quote ?start ?end ?report"
-        query = _select(shown, lines, "ORDER BY ?start ?report")
-        return self._whole("What does this document report?", query)
+        query = select(shown, lines, "ORDER BY ?start ?report")
+        return self.whole("What does this document report?", query)
 
     def of_node(self, iri: str) -> str:
         lines = [f"<{iri}> ?property ?value ."]
         shown = "?property ?value (LANG(?value) AS ?language)"
-        query = _select(shown, lines, "ORDER BY ?property ?language ?value")
-        return self._whole("What does the graph say of this?", query)
+        query = select(shown, lines, "ORDER BY ?property ?language ?value")
+        return self.whole("What does the graph say of this?", query)
 
     def _fields(self, families: Sequence[Family]) -> list[str]:
         roles = (role for family in families for role in family.roles)
         attributes = (name for family in families for name in family.attributes)
         texts = (role for family in families for role in family.texts)
         stated = (name for family in families for name in family.stated)
-        return list(dict.fromkeys([*roles, STATUS, *attributes, *texts, *stated]))
+        found = (name for family in families for name in family.found)
+        return list(dict.fromkeys([*roles, STATUS, *attributes, *texts, *stated, *found]))
 
     def _columns(self, families: Sequence[Family]) -> str:
         return " ".join(f"?{variable(name)}" for name in self._fields(families))
@@ -264,9 +256,11 @@ class Queries:
         """OPTIONAL, so that what is only shown is looked up after the filters."""
         texts = {role for family in families for role in family.texts}
         concepts = {n for family in families for n in (*family.roles, STATUS, *family.attributes)}
-        stated = {name for family in families for name in family.stated}
+        stated = {name for family in families for name in (*family.stated, *family.found)}
         for name in self._fields(families):
-            if name in stated - {COUNTRY}:
+            if name == WHOLE and name in stated:
+                yield f"OPTIONAL {{ ?report kgx:partOf ?{variable(name)} }}"
+            elif name in stated - {COUNTRY}:
                 yield f"OPTIONAL {{ ?report {Terms.of_property(name)} ?{variable(name)} }}"
             elif name in concepts or name in stated:
                 path = f"{Terms.of_property(name)}/rdfs:label"

@@ -70,7 +70,7 @@ class Selection:
         It binds the concepts of the filtered roles, and of `roles`.
         """
         lines = [values("class", map(Terms.of_class, self.relations))]
-        lines.append("?report a ?class ; prov:wasDerivedFrom ?document ; kgx:status ?statusIri .")
+        lines.append("?report prov:wasDerivedFrom ?document ; a ?class ; kgx:status ?statusIri .")
         for role in dict.fromkeys(
             [*self.family.roles, *roles, *(f.role for f in self.family.facets)]
         ):

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from kgx.errors import KgxError, UsageError
 from kgx.explore.charts.chart import script
 from kgx.store.answer import Answer
-from kgx.web import concepts, documents, protocol, views
+from kgx.web import concepts, documents, persons, protocol, views
 from kgx.web.live import Live
 from kgx.web.pool import Pool
 from kgx.web.views import Data
@@ -28,7 +28,10 @@ _ROWS_SHOWN = 500
 
 def application(live: Live, pool: Pool) -> Starlette:
     routes = [
-        _page("/", lambda visit: views.show(visit, None)),
+        _page("/", _home),
+        _page("/explore", lambda visit: views.show(visit, None)),
+        _page("/persons", persons.index),
+        _page("/person/{key}", persons.show),
         Route("/sparql", protocol.endpoint, methods=["GET", "POST"]),
         Route("/static/charts.js", _library(script().encode())),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
@@ -50,6 +53,10 @@ def application(live: Live, pool: Pool) -> Starlette:
     app = Starlette(routes=routes, exception_handlers={HTTPException: _failed, KgxError: _failed})
     app.state.live, app.state.pool = live, pool
     return app
+
+
+def _home(visit: Visit) -> Response:
+    return persons.index(visit) if visit.explorer.persons else views.show(visit, None)
 
 
 def _page(path: str, show: Callable[..., Response]) -> Route:
@@ -76,6 +83,10 @@ def _data(visit: Visit, path: str) -> Data:
             return concepts.data(visit, concepts.find(visit, kind, slug))
         case ["document", key]:
             return documents.data(visit, key)
+        case ["persons"]:
+            return persons.listed(visit)
+        case ["person", key, *table]:
+            return persons.data(visit, key, *table)
         case ["question", name] if name in visit.explorer.questions:
             return Data(visit.explorer.questions[name].text)
         case _:

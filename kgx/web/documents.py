@@ -9,6 +9,8 @@ from typing import NamedTuple
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 
+from kgx.explore.families import WHOLE
+from kgx.explore.selection import variable
 from kgx.model import Document
 from kgx.web.views import Data
 from kgx.web.visit import Visit
@@ -42,6 +44,9 @@ def show(visit: Visit, key: str) -> Response:
     iri, facts = _facts(visit, key)
     document, original = visit.explorer.stored(key)
     reports = list(visit.explorer.answer(data(visit, key).sparql))
+    if visit.explorer.persons:  # What is said of one person stays together.
+        persons = list(dict.fromkeys(row[variable(WHOLE)] for row in reports))
+        reports.sort(key=lambda row: persons.index(row[variable(WHOLE)]))
     chosen = f"{iri}/{visit.option('report')}"
     spans = [
         Span(

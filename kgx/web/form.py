@@ -32,13 +32,14 @@ class Form:
         default = self.family.statuses if name == STATUS else ()
         return value in (given or default) or EVERY_VALUE in given
 
-    def link_to(self, family: Family) -> str:
+    def link_to(self, family: Family, view: str) -> str:
         """With the filters that mean the same there."""
         kinds = self._visit.explorer.kinds(family)
         dropped = (
             n for n in self._visit.filters if n == STATUS or kinds.get(n) != self.kinds.get(n)
         )
-        return self._visit.link(None, dict.fromkeys(dropped), relation=family.name)
+        path = "/observations" if view == "network" and not family.ends else None
+        return self._visit.link(path, dict.fromkeys(dropped), relation=family.name)
 
     def faults(self) -> list[Fault]:
         """For filters that were refused: those that are wrong alone, or else their mix."""

@@ -13,10 +13,12 @@ from kgx.explore.charts import maps, months, times
 from kgx.explore.charts.colours import Shades
 from kgx.explore.concepts import Entry
 from kgx.explore.families import FROM, REGION, TO
+from kgx.explore.network import Network
 from kgx.explore.states import Months
 from kgx.explore.tallies import Periods, Regions, Weeks, choice, measure_of
 from kgx.output.tables import Cell
 from kgx.store.answer import Answer
+from kgx.web import networks
 from kgx.web.form import Form
 from kgx.web.visit import PAGE, Visit
 
@@ -37,13 +39,16 @@ def names(visit: Visit) -> list[str]:
     """The views that the graph has something for. The first is its home page."""
     explorer = visit.explorer
     timed = ["timeline", "calendar"] * bool(explorer.period)
-    return [*["map"] * bool(explorer.regions or explorer.mapped), *timed, "observations"]
+    mapped = ["map"] * bool(explorer.regions or explorer.mapped)
+    return [*mapped, *["network"] * bool(explorer.networked), *timed, "observations"]
 
 
 def show(visit: Visit, name: str | None) -> Response:
     offered = names(visit)
     if (name := name or offered[0]) not in offered:
         raise HTTPException(404)
+    if name == "network":
+        networks.aim(visit)
     form = Form(visit)
     shared: Values = {"view": name, "views": offered, "form": form}
     try:
@@ -63,8 +68,10 @@ def show(visit: Visit, name: str | None) -> Response:
 
 def data(visit: Visit, name: str) -> Data:
     """Of a view, or of the counts by a role."""
+    if name == "network":
+        networks.aim(visit)
     explorer, selection, _ = visit.subject
-    counts: Regions | Periods | Weeks | Months
+    counts: Regions | Periods | Weeks | Months | Network
     if name == "observations":
         return Data(explorer.queries.observations(selection, _is_newest_first(visit)))
     if (role := name.removeprefix(_BY_ROLE)) != name and role in selection.family.axes:
@@ -76,6 +83,8 @@ def data(visit: Visit, name: str) -> Data:
         counts = Months(explorer, selection)
     elif name == "map":
         counts = Regions(explorer, selection, visit.option("level"))
+    elif name == "network":
+        counts = Network(explorer, selection, networks.top_of(visit))
     elif name == "timeline":
         counts = Periods(explorer, selection, visit.option("step"))
     else:
@@ -171,11 +180,21 @@ def _calendar(visit: Visit) -> Values:
     return {"chart": chart, "found": found}
 
 
-def _observations(visit: Visit) -> Values:
+def _network(visit: Visit) -> Values:
+    network = Network(visit.explorer, visit.subject.selection, networks.top_of(visit))
+    return networks.shown(visit, visit.subject, network)
+
+
+def page_of(visit: Visit) -> tuple[int, range]:
+    """The number of the page that is asked for, and its rows."""
     written = visit.option(PAGE) or "1"
     if not (written.isdecimal() and len(written) < 9 and (page := int(written))):
         raise HTTPException(404)
-    rows = range((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE)
+    return page, range((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE)
+
+
+def _observations(visit: Visit) -> Values:
+    page, rows = page_of(visit)
     explorer, selection, _ = visit.subject
     newest_first, queries = _is_newest_first(visit), explorer.queries
     iris = [
@@ -189,6 +208,7 @@ def _observations(visit: Visit) -> Values:
 
 _VIEWS: dict[str, Callable[[Visit], Values]] = {
     "map": _map,
+    "network": _network,
     "timeline": _timeline,
     "calendar": _calendar,
     "observations": _observations,

@@ -17,7 +17,7 @@ from kgx.explore.selection import variable
 from kgx.web.headers import preferred
 
 LANGUAGE, PAGE = "lang", "page"
-OPTIONS = (LANGUAGE, PAGE, "measure", "level", "step", "order")
+OPTIONS = (LANGUAGE, PAGE, "measure", "level", "step", "order", "top")
 """The parameters of an address that are no filters."""
 
 Change = str | int | Iterable[str] | None
@@ -79,6 +79,9 @@ class Visit:
 
     def concept(self, entry: Entry) -> str:
         return self.fresh(f"/concept/{entry.type}/{quote(entry.slug, safe='')}")
+
+    def person(self, iri: str) -> str:
+        return self.fresh(f"/person/{iri.rpartition('/')[2]}")
 
     def report(self, iri: str) -> str:
         """The page of an observation's document, at its evidence."""

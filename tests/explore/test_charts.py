@@ -14,7 +14,7 @@ def texts(chart):
     return [node.text for node in etree.fromstring(chart._repr_svg_()).iter("{*}text", "{*}tspan")]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"network"}))
 def test_every_chart_is_drawn_full_or_empty(examples, kind):
     full = draw(kind, examples, "fr", {}, {"crop": ["blé", "colza"]})
     assert not full.is_empty
@@ -41,6 +41,7 @@ def test_the_command_writes_each_format(run, examples, tmp_path, name):
         ("map -o a.png --crop colsa", 'did you mean "colza"'),
         ("map -o a.png --step year", "--step does not apply to map; it is for timeline"),
         ("map -o a.png --lang de", 'unknown language "de"'),
+        ("network -o a.png", "a network needs two roles of one type"),
         ("venn -o a.png --crop blé", "2 to 4 names"),
         ("venn -o a.png --relation crop-stage", "does not relate two concepts"),
     ],

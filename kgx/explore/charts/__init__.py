@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from inspect import signature
 
 from kgx.errors import UsageError, unknown
-from kgx.explore.charts import maps, months, pairs, times, venn
+from kgx.explore.charts import maps, months, pairs, ties, times, venn
 from kgx.explore.charts.chart import Chart, Subject
 from kgx.explore.explorer import Explorer
+from kgx.explore.families import RELATION
 from kgx.store.filters import Values
 
 KINDS: dict[str, Callable[..., Chart]] = {
@@ -16,6 +17,7 @@ KINDS: dict[str, Callable[..., Chart]] = {
     "proportions": pairs.proportions,
     "venn": venn.venn,
     "map": maps.choropleth,
+    "network": ties.network,
 }
 _OF_EVENTS: dict[str, Callable[..., Chart]] = {"map": months.monthly}
 
@@ -37,5 +39,10 @@ def draw(
         raise UsageError(f"--{name} does not apply to {kind}; {use}")
     if kind in ("timeline", "calendar") and not explorer.period:
         raise UsageError(f"no document of {explorer.folder} has a date; draw another chart")
-    subject = Subject(explorer, explorer.select(filters), explorer.wording(language))
+    selection = explorer.select(filters)
+    if kind == "network" and explorer.networked and not selection.family.ends:
+        selection = explorer.select(
+            {**filters, RELATION: filters.get(RELATION) or explorer.networked.name}
+        )
+    subject = Subject(explorer, selection, explorer.wording(language))
     return kinds[kind](subject, **given)

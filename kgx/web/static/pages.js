@@ -22,9 +22,9 @@ async function draw() {
   views.splice(0).forEach((view) => view.finalize());
   $("vg-tooltip-element")?.classList.remove("visible");
   for (const box of document.querySelectorAll(".chart")) {
-    const { title, ...spec } = JSON.parse(box.dataset.spec);
+    const { title, ...spec } = JSON.parse((box.clientWidth < 560 && box.dataset.narrow) || box.dataset.spec);
     spec.config.padding = 4;
-    (spec.concat ? fitPanels : fit)(spec, box.clientWidth);
+    if (!spec.usermeta?.fixed) (spec.concat ? fitPanels : fit)(spec, box.clientWidth);
     // With `ast`, Vega interprets its expressions, which the page may not compile.
     const { view } = await vegaEmbed(box, spec, { renderer: "svg", actions: false, ast: true });
     view.addEventListener("click", (_, item) => item?.datum?.link && follow(item.datum.link));
@@ -71,7 +71,7 @@ async function go(address, { focus = document.activeElement?.id, remember = true
   target.focus({ preventScroll: true });
   if (target.type === "text") target.setSelectionRange(target.value.length, target.value.length);
   if (url.hash) target.scrollIntoView({ block: target.id === "evidence" ? "center" : "start" });
-  else if (remember && (isElsewhere || !$("filters") && !$("sparql"))) scrollTo(0, 0);
+  else if (remember && (isElsewhere || !$("filters") && !$("sparql") && !focus?.startsWith("top-"))) scrollTo(0, 0);
   $("said").textContent = ($("summary") ?? document.querySelector("h1")).textContent;
   await draw();
   document.querySelectorAll(".chart").forEach((box) => (box.style.minHeight = ""));
