@@ -15,8 +15,8 @@ from kgx.resolve.clusters import Scores, cluster
 from kgx.resolve.pairs import CONTEXTS, MIDDLE, SUFFIX, Member, Pairs
 from kgx.resolve.persons import Sighting
 
-_THRESHOLDS = [step / 20 for step in range(-6, 33)]
-_SMOOTHED = 3
+_THRESHOLDS = [step / 10 for step in range(-3, 16)]
+_SMOOTHED = 1
 """A threshold is judged with so many on each side, as one merge can swing a score."""
 _MOST_DOCUMENTS = 1000
 
