@@ -1,6 +1,6 @@
 """Score the people profile's models, and with --write learn the shipped ones again.
 
-python benchmarks/people.py FOLDER attributes|identity [--write]
+python benchmarks/people.py FOLDER persons|attributes|identity [--write]
 
 FOLDER holds birth-dates.jsonl, redocred-dev.json, wikibio/, john-smith/ and weps/.
 """
@@ -18,7 +18,8 @@ from kgx.model import Document
 from kgx.pipeline import extract
 from kgx.read import read
 from kgx.relate.attributes.features import MODELS
-from kgx.resolve import identity, seeds
+from kgx.resolve import identity, personhood, seeds
+from kgx.resolve.chains import chains_in
 from kgx.resolve.persons import exclusive_attributes, sighter
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +42,27 @@ def is_stated(seed: seeds.Seed, text: str, profile: kgx.Profile) -> bool:
     return any(seeds.is_right(value, seed.values) for value in values)
 
 
+def persons(folder: Path, profile: kgx.Profile, write: bool) -> None:
+    """Chains against Re-DocRED's persons. One is right if it overlaps one of theirs."""
+    labelled = [document for document, _ in data.redocred(folder, profile, with_chains=True)]
+    own = (e for d in labelled if is_for_training(d) for e in personhood.examples(d, profile))
+    model = personhood.train(list(own))
+    for title, profile.persons in ("cues alone", None), ("with the model", model):
+        right, found = [], []
+        for document in (d for d in labelled if not is_for_training(d)):
+            chains = chains_in(extract(Document(document.id, document.text), profile), "person")
+            ours = [
+                {at for m in chain if not m.value("pronoun") for at in range(m.start, m.end)}
+                for chain in chains.values()
+            ]
+            theirs = [{at for span in chain for at in range(*span)} for chain in document.chains]
+            right += [any(one & other for other in theirs) for one in ours]
+            found += [any(one & other for one in ours) for other in theirs]
+        print(f"{title}: precision {fmean(right):.1%}, recall {fmean(found):.1%} of {len(found)}")
+    if write:
+        model.save(SHIPPED / "persons.json")
+
+
 def attributes(folder: Path, profile: kgx.Profile, write: bool) -> None:
     """Half of each set trains, and the other half is scored. No scored name is trained on."""
     sets = {
@@ -54,6 +76,12 @@ def attributes(folder: Path, profile: kgx.Profile, write: bool) -> None:
         (d, list(data.by_rule(d, s[0].name, profile)))
         for d, s in training
         if d.id.startswith("dob")
+    ]
+    training += [
+        pair
+        for d, s in sets["birth_dates"]
+        if is_for_training(d)
+        for pair in data.asides(d, s[0].name)
     ]
     training = [
         (d, [seed for seed in own if seed.name.lower() not in names]) for d, own in training
@@ -118,5 +146,5 @@ def identities(folder: Path, profile: kgx.Profile, write: bool) -> None:
 
 
 if __name__ == "__main__":
-    task = {"attributes": attributes, "identity": identities}[sys.argv[2]]
+    task = {"persons": persons, "attributes": attributes, "identity": identities}[sys.argv[2]]
     task(Path(sys.argv[1]), kgx.Profile.load("people"), "--write" in sys.argv)

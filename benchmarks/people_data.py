@@ -127,3 +127,18 @@ def by_rule(document: Document, name: str, profile: Profile) -> Iterator[Seed]:
     for attribute, kind in ("nationality", "nation"), ("occupation", "job"):
         if (match := _WHAT.match(text)) and (labels := labels_of(match[1], kind, profile)):
             yield Seed(document.id, name, attribute, frozenset(labels))
+
+
+_ASIDE = re.compile(r"(?<=\. )(In \d{4},? )?(?:[Hh]e|[Ss]he) ([a-z][^.()]{10,160}\.)")
+_OF_LIFE = re.compile(
+    r"born|birth|die|dea(th|d)|kill|murder|passed|native|bapti|buried|raised|grew"
+)
+
+
+def asides(document: Document, name: str) -> Labelled:
+    """A biography's other sentences, each as a text of its own: an early date is no birth."""
+    for number, match in enumerate(_ASIDE.finditer(document.text)):
+        if re.search(r"\d{4}", match[0]) and not _OF_LIFE.search(match[0]):
+            own = f"{document.id}-aside-{number}"
+            seeds = [Seed(own, name, field.replace("_", "-"), frozenset()) for field in FIELDS[:3]]
+            yield Document(own, f"{match[1] or ''}{name} {match[2]}"), seeds

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from kgx.explore.charts.chart import Chart
     from kgx.explore.compare import Comparison
     from kgx.learn.methods import AnyLearner, AnyModel, AnyScores
-    from kgx.resolve.learners import AttributeLearner, IdentityLearner
+    from kgx.resolve.learners import PeopleLearner
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
@@ -202,30 +202,34 @@ def compare(
     return compare(Explorer(graph, profile), over, top, filters)
 
 
-def learner(corpus: Inputs, **options: Any) -> "AnyLearner | AttributeLearner | IdentityLearner":
+def learner(corpus: Inputs, **options: Any) -> "AnyLearner | PeopleLearner":
     """Read labelled sentences or texts, to `train` a model or to `cross_validate`."""
     from kgx.learn import methods
 
     if options.get("method") in PEOPLE_METHODS:
         return _people_learner(corpus, **options)
     if misplaced := {"seeds", "profile"} & options.keys():
-        raise UsageError(f"--{min(misplaced)} goes with --method attributes or identity")
+        raise UsageError(f"--{min(misplaced)} goes with the methods for people")
     return methods.learner(list(map(Path, _listed(corpus))), options)
 
 
 def _people_learner(
     inputs: Inputs, method: str, seeds: str | Path = "", profile: AnyProfile = PEOPLE, **others: Any
-) -> "AttributeLearner | IdentityLearner":
-    if others or not seeds:
-        raise UsageError(f"--method {method} needs --seeds, and takes no setting but --profile")
+) -> "PeopleLearner":
+    if others or bool(seeds) == (method == "persons"):
+        needs = "" if method == "persons" else "needs --seeds, and "
+        raise UsageError(f"--method {method} {needs}takes no setting but --profile")
     check_installed("sklearn")
-    from kgx.resolve.learners import AttributeLearner, IdentityLearner
+    from kgx.resolve.learners import AttributeLearner, IdentityLearner, PersonLearner
     from kgx.resolve.persons import chain_settings
 
     chain_settings(loaded := as_profile(profile))
     found = ((path, item) for path in find_inputs(inputs)[0] for item in read.read(path))
+    documents = list(_sifted(found, None))
+    if method == "persons":
+        return PersonLearner(documents, loaded)
     learner = AttributeLearner if method == "attributes" else IdentityLearner
-    return learner(list(_sifted(found, None)), Path(seeds), loaded)
+    return learner(documents, Path(seeds), loaded)
 
 
 def load_model(path: str | Path) -> "AnyModel":

@@ -26,12 +26,13 @@ def declare(commands: Commands) -> None:
         "train.jsonl --method names --test dev.jsonl -o names.json",
         "articles/ --method attributes --seeds seeds.csv -o attributes.json",
         graph=False,
-        profile_help="for attributes and identity (default: people)",
+        profile_help="for persons, attributes and identity (default: people)",
     )
     about = "JSON Lines, unified PPI XML or the CoNLL04 form, gzipped or not; for people, documents"
     sub.add_argument("corpus", metavar="CORPUS", nargs="*", type=path, help=about)
     about = "the first three learn relations (default: combined, the most accurate of them)"
-    methods = "combined", "kernel", "rules", "names", "relevance", "attributes", "identity"
+    methods = ["combined", "kernel", "rules", "names", "relevance"]
+    methods += ["persons", "attributes", "identity"]
     sub.add_argument("--method", choices=methods, help=about)
     about = "for attributes, a CSV of name, attribute, value; for identity, name, document, person"
     sub.add_argument("--seeds", metavar="FILE", type=path, help=about)
@@ -126,6 +127,8 @@ def _learn(options: Namespace) -> int:
 
 def _check(options: Namespace, has_settings: bool) -> None:
     """Before any long work."""
+    from kgx.learn.options import PEOPLE_METHODS
+
     is_scored = options.folds or options.test or (options.model and options.corpus)
     if options.model and (has_settings or options.output):
         raise kgx.UsageError("--model learns nothing; leave out -o and the settings of learning")
@@ -133,8 +136,8 @@ def _check(options: Namespace, has_settings: bool) -> None:
         raise kgx.UsageError("name a corpus of labelled sentences or texts")
     if not (is_scored or options.output or options.swrl):
         raise kgx.UsageError("give -o to keep a model, or --folds or --test to score one")
-    if options.seeds and options.test:
-        raise kgx.UsageError("--test does not go with --seeds; score with --folds")
+    if options.method in PEOPLE_METHODS and options.test:
+        raise kgx.UsageError(f"--method {options.method} takes no --test; score with --folds")
     if options.predictions and not is_scored:
         raise kgx.UsageError("--predictions needs --folds or --test")
     if options.swrl and (

@@ -23,7 +23,7 @@ class Edge(NamedTuple):
 
 
 class Network:
-    """The `top` nodes of the most reported edges, and all the edges between them.
+    """The `top` most related nodes, and all the edges between them.
 
     `around` is the key of a node, whose neighbours alone are then taken.
     """
@@ -35,7 +35,7 @@ class Network:
             names = selection.family.name
             raise UsageError(f"a network needs two roles of one type, which {names} lacks")
         if not 2 <= (top := DEFAULT_NODES if top is None else top) <= MOST_NODES:
-            raise UsageError(f"a network has 2 to {MOST_NODES} nodes; give another --top")
+            raise UsageError(f"a network has 2 to {MOST_NODES} nodes, not {top}")
         self._explorer, self._selection, self._ends = explorer, selection, ends
         kind = explorer.settings.relations[selection.relations[0]].roles[ends[0]]
         self.persons = (
@@ -114,11 +114,12 @@ def _strengths(edges: Sequence[Edge]) -> Counter[str]:
 
 
 def _strongest(edges: Sequence[Edge], top: int) -> list[str]:
-    """Of edges that are reported as often, those of one hub stay together."""
+    """Nodes come in by their edges, so that none is alone, and those of one hub stay together."""
     strengths, kept = _strengths(edges), set[str]()
 
     def weight(edge: Edge) -> tuple[int, tuple[int, str]]:
-        return edge.observations, max((strengths[key], key) for key in (edge.start, edge.end))
+        weaker, stronger = sorted((strengths[key], key) for key in (edge.start, edge.end))
+        return weaker[0], stronger
 
     for edge in sorted(edges, key=weight, reverse=True):
         if len(more := kept | {edge.start, edge.end}) <= top:

@@ -216,15 +216,15 @@ class Queries:
 
     def of_reports(self, iris: Iterable[str], family: Family, newest_first: bool) -> str:
         lines = [values("report", (f"<{iri}>" for iri in iris))]
-        lines.append("?report prov:wasDerivedFrom ?document .")
+        lines.append("?report prov:wasDerivedFrom ?document ; a ?class .")
         return self._listed(family, lines, _order(newest_first))
 
     def _listed(self, family: Family, lines: Sequence[str], order: str) -> str:
         more = [*_NAMED, "OPTIONAL { ?document dct:coverage ?region }", *self._described([family])]
         shown = f"?date ?region {self._columns([family])} ?source ?quote ?report"
         if family.of_persons:  # Their roles do not tell these relations apart.
-            typed = "?report a ?kind ; prov:wasDerivedFrom ?document . ?kind rdfs:label ?relation"
-            more, shown = [*more, f"OPTIONAL {{ {typed} }}"], f"?relation {shown}"
+            more.append("OPTIONAL { ?class rdfs:label ?relation }")
+            shown = f"?relation {shown}"
         return self.whole("Which observations?", select(shown, [*lines, *more], order))
 
     def of_document(self, iri: str, families: Sequence[Family]) -> str:

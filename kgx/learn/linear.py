@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import tanh
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import msgspec
 
@@ -27,26 +27,32 @@ class AttributeModel(msgspec.Struct):
     """By value, the words of its documents."""
 
 
-class Attributes(msgspec.Struct):
+class _Saved(msgspec.Struct):
+    kind: ClassVar[str]
+
+    def save(self, path: str | Path) -> None:
+        saved.save(path, self.kind, self)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return saved.decode(read_text(path), path, cls.kind, cls)
+
+
+class Persons(_Saved):
+    """A logistic regression over names, of whether each is a person's."""
+
+    kind = saved.PERSONS
+    weights: Weights
+
+
+class Attributes(_Saved):
+    kind = saved.ATTRIBUTES
     models: dict[str, AttributeModel]
     """By relation."""
 
-    def save(self, path: str | Path) -> None:
-        saved.save(path, saved.ATTRIBUTES, self)
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return saved.decode(read_text(path), path, saved.ATTRIBUTES, cls)
-
-
-class Identity(msgspec.Struct):
+class Identity(_Saved):
     """A linear SVM over pairs of chains. Two groups are one person if their score is over 0."""
 
+    kind = saved.IDENTITY
     weights: Weights
-
-    def save(self, path: str | Path) -> None:
-        saved.save(path, saved.IDENTITY, self)
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return saved.decode(read_text(path), path, saved.IDENTITY, cls)

@@ -7,7 +7,7 @@ import msgspec
 
 METHODS = ("combined", "kernel", "rules")
 """Those that learn relations."""
-PEOPLE_METHODS = ("attributes", "identity")
+PEOPLE_METHODS = ("persons", "attributes", "identity")
 PLAIN_METHODS = ("names", "relevance", *PEOPLE_METHODS)
 """Those that take none of the `Options`."""
 FORMAT = 1

@@ -12,8 +12,10 @@ from kgx.files import replacing
 from kgx.learn.options import FORMAT
 
 RELATIONS, RELEVANCE, NAMES = "kgx-model", "kgx-relevance", "kgx-names"
-ATTRIBUTES, IDENTITY = "kgx-attributes", "kgx-identity"
-_SUBJECTS = {kind: kind.removeprefix("kgx-") for kind in (RELEVANCE, NAMES, ATTRIBUTES, IDENTITY)}
+PERSONS, ATTRIBUTES, IDENTITY = "kgx-persons", "kgx-attributes", "kgx-identity"
+_SUBJECTS = {
+    kind: kind.removeprefix("kgx-") for kind in (RELEVANCE, NAMES, PERSONS, ATTRIBUTES, IDENTITY)
+}
 _SUBJECTS[RELATIONS] = "relations"
 _METHODS = _SUBJECTS | {RELATIONS: "combined, kernel or rules"}
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from kgx.errors import InputError, ProfileError, unknown
-from kgx.learn.linear import Attributes, Identity
+from kgx.learn.linear import Attributes, Identity, Persons
 from kgx.lexicon.columns import Columns
 from kgx.lexicon.dictionary import Dictionary
 from kgx.lexicon.grammar import Grammar, read_grammar
@@ -204,15 +204,15 @@ class Profile:
         return Profile.load, (self.manifest.reference,)
 
     def _load_chains(self) -> None:
-        chains, paths = self.settings.chains or ChainSettings("", ""), self.manifest.paths
+        chains = self.settings.chains or ChainSettings("", "")
         self.given_names = self._words(chains.given_names)
         self.common_words = self._words(chains.common_words)
-        self.attributes = next(
-            (self._checked(Attributes.load, p) for p in paths(chains.attributes or ())), None
-        )
-        self.identity = next(
-            (self._checked(Identity.load, p) for p in paths(chains.identity or ())), None
-        )
+        self.persons = self._model(Persons.load, chains.persons)
+        self.attributes = self._model(Attributes.load, chains.attributes)
+        self.identity = self._model(Identity.load, chains.identity)
+
+    def _model(self, load: Callable[[Path], T], file: str | None) -> T | None:
+        return next((self._checked(load, path) for path in self.manifest.paths(file or ())), None)
 
     def _words(self, files: Files) -> frozenset[str]:
         texts = (self._checked(read_text, path) or "" for path in self.manifest.paths(files))
@@ -239,12 +239,8 @@ class Profile:
         lists += [kind.labeller or () for kind in settings.types.values()]
         lists += [settings.relevance or ()]
         if chains := settings.chains:
-            lists += [
-                chains.given_names,
-                chains.common_words,
-                chains.attributes or (),
-                chains.identity or (),
-            ]
+            lists += [chains.given_names, chains.common_words]
+            lists += filter(None, (chains.persons, chains.attributes, chains.identity))
         paths = [self.manifest.path, *(p for files in lists for p in self.manifest.paths(files))]
         derived = repr((settings.language, [row.cells for row in usual]))
         return sha256("\0".join([*map(read_text, paths), derived]).encode()).hexdigest()[:16]
@@ -271,10 +267,11 @@ class Profile:
             (structure.place_cues, WORLD_CUES if any(k.countries for k in kinds) else None),
             (structure.naming_cues, NAMING_CUES),
             *((NUMBER_WORD, None) for kind in kinds if kind.reads == "number"),
-            (settings.chains.cues if settings.chains else None, None),
             *((a.pattern, (*a.values, "ignore")) for a in settings.attributes.values()),
             *((p, None) for r in settings.relations.values() for p in (r.markers, r.outside)),
         ]
+        if chains := settings.chains:
+            patterns += [(chains.cues, None), (chains.barriers, None)]
         if events := settings.events:
             counts = (*events.counts, "ignore")
             patterns += [(events.before_count, counts), (events.after_count, counts)]

@@ -223,11 +223,14 @@ class ChainSettings(Table, frozen=True):
 
     type: Name
     cues: str
+    barriers: str | None = None
+    """The pattern of the words after which a value is not the person's."""
     given_names: Files = ()
     common_words: Files = ()
     stop_words: str = ""
     titles: Name | None = None
     """The type of the names that may stand before a person's."""
+    persons: File | None = None
     attributes: File | None = None
     identity: File | None = None
     """The files that kgx learn wrote."""

@@ -57,6 +57,8 @@ def bearer(chains: Mapping[str, Sequence[Mention]], name: str) -> str:
         label
         for label, words in own.items()
         if words and (are_compatible(words, wanted) or set(wanted) <= set(words))
+    ] or [
+        label for label, found in chains.items() if any(words_of(m.text) == wanted for m in found)
     ]
     return max(fitting, key=lambda label: (len(own[label]) > 1, len(chains[label])), default="")
 
@@ -69,7 +71,9 @@ def chains_in(extraction: Extraction, kind: str) -> dict[str, list[Mention]]:
     return chains
 
 
-def _bearing(chain: Chain, wanted: list[str], tokens: list[str]) -> list[Chain]:
+def _bearing(
+    chain: Chain, wanted: list[str], tokens: list[str], others: list[Chain]
+) -> list[Chain]:
     """A page's menus and headings run into names, so the name that was asked for sets the ends."""
     ends = [at for at, word in enumerate(chain.words) if word in (wanted[0], wanted[-1])]
     middle = chain.words[ends[0] + 1 : ends[1]] if ends[1:] else []
@@ -78,7 +82,8 @@ def _bearing(chain: Chain, wanted: list[str], tokens: list[str]) -> list[Chain]:
     last = [at for at, word in enumerate(folded) if word == wanted[-1]]
     full = [at for at in last if wanted[0] in folded[max(at - 3, 0) : at]]
     own = [at for at in last if not {at, at - 1}.isdisjoint(chain.places)]
-    chain.places = sorted({*full, *own}) or chain.places or last
+    is_another = any(other.words[1:] and other.words[-1] == wanted[-1] for other in others)
+    chain.places = sorted({*full, *own}) or chain.places or last * (not is_another)
     return [chain] if chain.places else []
 
 
@@ -115,7 +120,8 @@ class Pager:
         kept = list(chains.values())
         if name:
             chain = chains.get(bearer(mentions, name)) or Chain(name, [], "", [], {})
-            kept = _bearing(chain, words_of(name), tokens)
+            others = [other for other in kept if other is not chain]
+            kept = _bearing(chain, words_of(name), tokens, others)
         plain = (t if t[1:].isalnum() and t.lower() not in self._stops else NO_WORD for t in tokens)
         return Page(
             " ".join(plain),

@@ -50,9 +50,9 @@ class Scores:
 class _Group:
     def __init__(self, at: int, member: Member, rest: float, exclusive: Collection[str]) -> None:
         self.members, self.rest, self.pages = [at], rest, {id(member.page)}
-        sure = [name for name in exclusive if _sure(member, name)]
         own = traits(member.chain)
-        self.values = {name: own[name] for name in (*sure, MIDDLE, SUFFIX) if own[name]}
+        self.values = {name: value for name in exclusive if (value := _sure(member, name))}
+        self.values |= {name: own[name] for name in (MIDDLE, SUFFIX) if own[name]}
         self.links: dict[int, tuple[float, float, int]] = {}
         """To other groups: the best of their kept pairs, the sum of them, and their number."""
 
@@ -65,8 +65,13 @@ class _Group:
 
     def conflicts(self, other: "_Group") -> bool:
         """Two chains of one document are two persons."""
-        differ = any(self.values.get(name, value) != value for name, value in other.values.items())
-        return differ or not self.pages.isdisjoint(other.pages)
+        agree = all(_agree(self.values.get(name, v), v) for name, v in other.values.items())
+        return not (agree and self.pages.isdisjoint(other.pages))
+
+
+def _agree(one: str, other: str) -> bool:
+    """A year agrees with its days."""
+    return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")
 
 
 def cluster(
@@ -74,23 +79,24 @@ def cluster(
 ) -> list[list[int]]:
     """No person has two values of an `exclusive` attribute. All in order of first member.
 
-    A misread value would split a person in two. So a first round ignores the values, and a chain
-    that alone contradicts several others of its group stays on its own in the second.
+    A misread value would split a person in two. So a first round ignores the values, and the chains
+    that contradict most of their group can only join each other in the second.
     """
     groups = _gather(members, scores, (), least, set())
     strays, is_settled = set[int](), True
     for group, name in product(groups, exclusive):
         values = {at: value for at in group if (value := _sure(members[at], name))}
         counts = Counter(values.values())
-        is_settled &= len(counts) < 2
-        if max(counts.values(), default=0) > 1:
-            strays.update(at for at, value in values.items() if counts[value] == 1)
+        support = {v: sum(n for o, n in counts.items() if _agree(v, o)) for v in counts}
+        is_settled &= all(count == len(values) for count in support.values())
+        most = max(support.values(), default=0)
+        strays.update(at for at, value in values.items() if 2 * support[value] <= most)
     return groups if is_settled else _gather(members, scores, exclusive, least, strays)
 
 
 def _sure(member: Member, name: str) -> str:
-    is_sure = member.chain.values.get(name, ("", 0))[1] >= _SURE
-    return traits(member.chain)[name] if is_sure else ""
+    value, confidence = member.chain.values.get(name, ("", 0))
+    return value.lower() if confidence >= _SURE else ""
 
 
 def _gather(
@@ -105,7 +111,7 @@ def _gather(
     groups = {at: _Group(at, member, rest, exclusive) for at, (member, rest) in enumerate(pairs)}
     queue = []
     for one, other, score in scores:
-        if other not in groups[one].links and one not in strays and other not in strays:
+        if other not in groups[one].links and (one in strays) == (other in strays):
             groups[one].links[other] = groups[other].links[one] = score, score, 1
             queue += [(-score, one, other)] * (score > least)
     heapify(queue)
@@ -131,7 +137,7 @@ def _merge(groups: dict[int, _Group], kept: int, gone: int) -> list[int]:
     group.members += old.members
     group.rest += old.rest
     group.pages |= old.pages
-    group.values |= old.values
+    group.values |= {n: max(v, group.values.get(n, v), key=len) for n, v in old.values.items()}
     del group.links[gone], old.links[kept]
     for third, (best, total, count) in old.links.items():
         known = group.links.get(third, (best, 0, 0))

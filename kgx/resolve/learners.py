@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from kgx.errors import InputError, UsageError
 from kgx.learn.folds import Progress, assign, splits
-from kgx.learn.linear import Attributes, Identity
+from kgx.learn.linear import Attributes, Identity, Persons
 from kgx.learn.scores import Row
 from kgx.model import Document
 from kgx.pipeline import extract
 from kgx.profile import Profile
 from kgx.read.table import read_table
 from kgx.relate.attributes.features import MODELS
-from kgx.resolve import identity, seeds
+from kgx.resolve import identity, personhood, seeds
 from kgx.resolve.persons import exclusive_attributes, sighter
 
 
@@ -27,20 +28,51 @@ class Figures:
     listing: list[Row]
 
 
+class PersonLearner:
+    def __init__(self, documents: Sequence[Document], profile: Profile) -> None:
+        self._found = [e for document in documents for e in personhood.examples(document, profile)]
+        persons = sum(example.is_person for example in self._found)
+        self.summary = f"{len(documents):,} documents; {persons:,} of {len(self._found):,} names"
+        self.summary += " are in their chains"
+
+    def train(self, progress: Progress = lambda done, total: None) -> Persons:
+        return personhood.train(self._found)
+
+    def cross_validate(
+        self, folds: int | str | Path, progress: Progress = lambda done, total: None
+    ) -> Figures:
+        """The share of names that are rightly taken for a person's or not, in other documents."""
+        places = assign((example.document for example in self._found), folds)
+        listing: list[Row] = [("document", "name", "person", "cues right", "model right")]
+        rights = []
+        for _, rest, held in splits(
+            self._found, [places[e.document] for e in self._found], progress
+        ):
+            model = personhood.train(rest)
+            for e in held:
+                rights.append(own := personhood.is_right(e, model))
+                listing.append((e.document, " ".join(e.name.words), *map(int, (e.is_person, *own))))
+        shares = (round(100 * fmean(column), 1) for column in zip(*rights, strict=True))
+        return Figures(("names", "cues", "model"), [(len(rights), *shares)], listing)
+
+
 class AttributeLearner:
     def __init__(self, documents: Sequence[Document], table: Path, profile: Profile) -> None:
-        known, self._profile = seeds.read_seeds(table, profile), profile
+        known = seeds.read_seeds(table, profile, {document.id for document in documents})
+        self._profile = profile
         self._found = list(seeds.examples(documents, known, profile))
-        if not (met := len({example.seed for example in self._found})):
+        if not (met := {example.seed for example in self._found}):
             raise InputError(table, "none of its names is in the documents; check both")
-        self.summary = f"{len(documents):,} documents; {met:,} of {len(known):,} seeds are in them"
+        self.summary = (
+            f"documents: {len(documents):,}; seeds in them: {len(met):,} of {len(known):,}"
+        )
+        if lost := sorted({seed.name for seed in known} - {seed.name for seed in met}):
+            self.summary += f"; not found: {', '.join(lost[:10])}{'…' * bool(lost[10:])}"
 
     def train(self, progress: Progress = lambda done, total: None) -> Attributes:
         """An attribute that has no seed keeps the profile's model."""
         kept = self._profile.attributes.models if self._profile.attributes else {}
-        learned = seeds.train(self._found, self._profile).models
-        progress(1, 1)
-        return Attributes(kept | learned)
+        return Attributes(kept | seeds.train(self._found, self._profile).models)
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
@@ -71,12 +103,10 @@ class IdentityLearner:
         ids = {document.id: document for document in documents}
         labels: dict[str, dict[str, frozenset[str]]] = defaultdict(dict)
         for line, row in read_table(table, ("name", "document", "person")):
-            if row["document"] not in ids:
-                cause = f'no document is called "{row["document"]}"; kgx resolve prints their names'
-                raise InputError(table, cause, line)
+            document = seeds.named(row["document"], ids, table, line)
             if row["person"]:
                 own = labels[row["name"]]
-                own[row["document"]] = own.get(row["document"], frozenset()) | {row["person"]}
+                own[document] = own.get(document, frozenset()) | {row["person"]}
         if not labels:
             raise InputError(table, "no row has a person; label some")
         self._exclusive, self._blocks = exclusive_attributes(profile), {}
@@ -84,12 +114,10 @@ class IdentityLearner:
             sight = sighter(profile, name)
             sightings = [sight(extract(ids[document], profile)) for document in persons]
             self._blocks[name] = identity.Block.of(sightings, persons, profile)
-        self.summary = f"{sum(map(len, labels.values())):,} documents of {len(labels):,} names"
+        self.summary = f"documents: {sum(map(len, labels.values())):,}; names: {len(labels):,}"
 
     def train(self, progress: Progress = lambda done, total: None) -> Identity:
-        model = identity.train(list(self._blocks.values()), self._exclusive)
-        progress(1, 1)
-        return model
+        return identity.train(list(self._blocks.values()), self._exclusive)
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
@@ -111,3 +139,6 @@ class IdentityLearner:
                 rows.append((name, len(persons), *(round(score, 1) for score in scores)))
         columns = "name", "documents", "f1", "all-in-one", "one-each"
         return Figures(columns, rows, [columns, *rows])
+
+
+PeopleLearner = PersonLearner | AttributeLearner | IdentityLearner

@@ -3,22 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import log
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
-
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from kgx.errors import InputError, UsageError, unknown
 from kgx.learn.linear import AttributeModel, Attributes, Weights, likelihood
+from kgx.learn.regression import fit
 from kgx.model import Document
 from kgx.pipeline import outline_of
 from kgx.profile import Profile
+from kgx.profile.settings import VALUE
 from kgx.read.table import read_table
 from kgx.relate.attributes import best, is_likely, widened
 from kgx.relate.attributes.features import MODELS, Candidate, Values, unit_vector
 from kgx.relate.attributes.text import Text
 from kgx.resolve.chains import bearer, words_of
+from kgx.resolve.persons import chain_settings
 
 _COST = 3.0
 _FEWEST_CHAINS = 3
@@ -42,7 +42,16 @@ class Example(NamedTuple):
     """Of the seed's chain."""
 
 
-def read_seeds(path: Path, profile: Profile) -> list[Seed]:
+def named(document: str, ids: Collection[str], table: Path, line: int) -> str:
+    """The id of a document that a table calls by its id, or by its file's name."""
+    for name in document, PurePath(document).stem:
+        if name in ids:
+            return name
+    cause = f'no document is called "{document}"; kgx resolve prints their names'
+    raise InputError(table, cause, line)
+
+
+def read_seeds(path: Path, profile: Profile, ids: Collection[str] = ()) -> list[Seed]:
     """Values are taken as the profile's types read them: "5 May 1920" is 1920-05-05."""
     kinds = {name: kind.values for name, kind in profile.settings.relations.items() if kind.values}
     seeds: dict[tuple[str, str, str], set[str]] = defaultdict(set)
@@ -51,23 +60,24 @@ def read_seeds(path: Path, profile: Profile) -> list[Seed]:
         if attribute not in kinds:
             raise InputError(path, unknown("attribute", row["attribute"], kinds), line)
         if not (values := labels_of(row["value"], kinds[attribute], profile)) and row["value"]:
-            cause = (
-                f'"{row["value"]}" is no {kinds[attribute]} of the profile; correct it or list it'
+            is_date = profile.settings.types[kinds[attribute]].reads == "date"
+            remedy = (
+                "write it as 1932-06-23" if is_date else "correct it, or list it in the profile"
             )
-            raise InputError(path, cause, line)
-        seeds[row.get("document", ""), row["name"], attribute] |= values
+            raise InputError(path, f'"{row["value"]}" is no {attribute}; {remedy}', line)
+        document = named(row["document"], ids, path, line) if row.get("document") else ""
+        seeds[document, row["name"], attribute] |= values
     return [Seed(*about, frozenset(values)) for about, values in seeds.items()]
 
 
 def labels_of(value: str, kind: str, profile: Profile) -> set[str]:
     if profile.settings.types[kind].found:
         return {part.strip() for part in value.split(",") if part.strip()}
+    if not profile.settings.types[kind].reads:
+        plain = profile.lexicon.find(profile.lexicon.tokenize(Document("", value.upper())))
+        return {mention.label for mention in plain if mention.type == kind}
     mentions = outline_of(Document("", value.lower()), profile).mentions.values()
-    dated = {m.label for found in mentions for m in found if m.type == kind}
-    plain = profile.lexicon.find(profile.lexicon.tokenize(Document("", value.upper())))
-    return (
-        dated if profile.settings.types[kind].reads else {m.label for m in plain if m.type == kind}
-    )
+    return {m.label for found in mentions for m in found if m.type == kind and m.value(VALUE)}
 
 
 def is_right(value: str, known: Collection[str]) -> bool:
@@ -92,9 +102,8 @@ def examples(
             if seed.document
             else by_word["".join(words_of(seed.name)[-1:])]
         ).append(seed)
-    persons = profile.settings.chains.type if profile.settings.chains else ""
     for document in documents:
-        text = Text(outline_of(document, profile), persons)
+        text = Text(outline_of(document, profile), chain_settings(profile), profile)
         words = {word for chain in text.chains for word in words_of(chain)}
         for seed in (
             *by_document.get(document.id, ()),
@@ -155,15 +164,9 @@ def _fit(groups: list[tuple[Example, list[Candidate]]], letters: str) -> Weights
             labels += [True] * len(right) + [False] * len(wrong)
             seen.update({feature for own in features.values() for feature in own})
         kept = sorted(feature for feature, chains in seen.items() if chains >= _FEWEST_CHAINS)
-        if len(set(labels)) < 2 or not kept:
+        if not (weights := fit(rows, labels, kept, _COST)):
             name = groups[0][0].seed.attribute
             raise UsageError(f"too few seeds of {name} stand in the documents; add more of either")
-        matrix = CountVectorizer(analyzer=list, vocabulary=kept, binary=True).transform(rows)
-        machine = LogisticRegression(C=_COST, solver="liblinear", random_state=0).fit(
-            matrix, labels
-        )
-        pairs = zip(["", *kept], [*machine.intercept_, *machine.coef_[0]], strict=True)
-        weights = {name: round(float(weight), 3) for name, weight in pairs if abs(weight) >= 0.01}
     return weights
 
 

@@ -15,11 +15,12 @@ from kgx.model import Mention
 from kgx.model.mention import BY_POSITION, Values
 from kgx.profile import Profile
 from kgx.profile.settings import ChainSettings
+from kgx.structure.personhood import weigh
 from kgx.structure.persons import Name, NameReader
 
 _FADING: Final = 0.5
 """What is left of a person's salience after a sentence."""
-_SUBJECT, _OTHER, _PRONOUN, _OPENING = 1.0, 0.4, 0.6, 0.5
+_SUBJECT, _OTHER, _PRONOUN, _OPENING = 1.0, 0.4, 0.6, 0.24
 _SURE: Final = 0.7
 """The share of all salience from which a pronoun settles a chain's gender."""
 _ASIDE: Final = re.compile(rf"(\([^()]{{0,20}}\))?{shape.LINK}")
@@ -59,14 +60,22 @@ def _is_alias(short: list[str], long: list[str]) -> bool:
     return len(long) > 2 and set(short) <= set(long)
 
 
+def name_reader(
+    tokens: Tokens, mentions: list[Mention], chains: ChainSettings, profile: Profile
+) -> NameReader:
+    cues = profile.lexicon.patterns[chains.cues].scan_sentences(tokens)
+    given, common = profile.given_names, profile.common_words
+    return NameReader(tokens, cues, mentions, chains.titles, given, common)
+
+
 def with_chains(
     tokens: Tokens, mentions: list[Mention], chains: ChainSettings, profile: Profile
 ) -> list[Mention]:
     """The mentions, those of persons, and the other names. A person's name hides those in it."""
-    cues = profile.lexicon.patterns[chains.cues].scan_sentences(tokens)
-    names = NameReader(
-        tokens, cues, mentions, chains.titles, profile.given_names, profile.common_words
-    ).names()
+    reader = name_reader(tokens, mentions, chains, profile)
+    names, cues = reader.names(), reader.cues
+    if profile.persons and not reader.is_caseless:
+        weigh(reader, names, profile.persons.weights)
     pronouns = [cue for cue in cues if (cue.value or "").startswith("pronoun-")]
     firsts = {cue.first for cue in pronouns}
     names = [name for name in names if firsts.isdisjoint(range(name.first, name.stop))]
@@ -230,5 +239,5 @@ class _Linker:
             chain = max(ranks, key=lambda c: ranks[c] * (1.5 if c.gender else 1))
             share = round(ranks[chain] / sum(ranks.values()) * min(ranks[chain] / _OTHER, 1), 2)
             chain.gender = gender if share >= _SURE else chain.gender
-            values: Values = (("pronoun", True), ("gender", gender), ("weight", share))
+            values: Values = (("pronoun", True), ("gender", gender), ("weight", share**2))
             self._mention(chain, cue.first, cue.stop, values, _PRONOUN)

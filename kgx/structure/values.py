@@ -26,7 +26,7 @@ _DAYS_AHEAD: Final = 45
 def worked_out(
     tokens: Tokens, mentions: list[Mention], day: str | None, profile: Profile
 ) -> list[Mention]:
-    """The mentions, each with its `value` as its label if its type reads one and it has one."""
+    """The mentions, each with its `value` as its label if its type reads one, or else its text."""
     types, patterns = profile.settings.types, profile.lexicon.patterns
     if not any(kind.reads for kind in types.values()):
         return mentions
@@ -39,7 +39,11 @@ def worked_out(
             value = number(tokens, mention.first, mention.stop, words)
         elif kind.reads and kind.pattern:
             value = _date(tokens, mention, patterns[kind.pattern], words, today)
-        found.append(mention if value is None else mention.read_as(str(value), ((VALUE, value),)))
+        if value is not None:
+            mention = mention.read_as(str(value), ((VALUE, value),))
+        elif kind.reads:  # The grammar's value is that of a part, such as the month's number.
+            mention = mention.read_as(mention.text, ())
+        found.append(mention)
     return found
 
 

@@ -79,6 +79,25 @@ def test_the_questions_of_a_play_are_answered_from_the_columns(tmp_path):
         assert both.oxigraph(question.text)
 
 
+@pytest.mark.parametrize("question", kgx.questions(profile="people"), ids=lambda q: q.name)
+def test_the_questions_on_people_are_answered_from_the_columns(people_graph, question):
+    both, sizes = Both(people_graph.folder), []
+    for name in None, ["oakHOLLOW", "helen"], "Alice Oakhollow", "nobody":
+        sparql = both.bound(question, {"name": name})
+        assert both.columns(sparql) == both.oxigraph(sparql)
+        sizes.append(len(both.oxigraph(sparql)))
+    assert sizes[0] >= sizes[1] > sizes[2] > sizes[3] == 0
+
+
+def test_random_texts_are_lowered_and_searched_alike(both):
+    chance = random.Random(0)
+    texts = {"".join(chance.choices("ΣΣΑσİIıẞÉǅЖª .'’%_1\u0301", k=n % 7)) for n in range(900)}
+    listed = " ".join(f'"{text}"' for text in texts)
+    sparql = f"""SELECT ?x (LCASE(?x) AS ?low) ?part (CONTAINS(?x, ?part) AS ?has)
+        {{ VALUES ?x {{ {listed} }} VALUES ?part {{ "" "%" "É" "'" }} }}"""
+    assert Counter(both.columns(sparql).rows) == Counter(both.oxigraph(sparql).rows)
+
+
 PATTERNS = [
     *(
         "?r :crop ?c",
@@ -105,6 +124,8 @@ PATTERNS = [
     *("FILTER (?s != kgx:present)", "FILTER (!BOUND(?k))", "FILTER (?k = ?s || ?n < 200)"),
     *('FILTER (?day >= "2015-01-01"^^xsd:date)', 'FILTER (?l = "blé")', "FILTER (?n)"),
     *('FILTER (!(STR(?l) < "c" && STRLEN(?x) > 7))', "FILTER (?s IN (kgx:absent, ?k))"),
+    *("BIND (LCASE(?x) AS ?low)", 'FILTER (CONTAINS(LCASE(STR(?l)), LCASE("É")))'),
+    *('FILTER (!CONTAINS(?x, "e"))', 'FILTER (CONTAINS(?l, ""))'),
 ]
 WRAPPERS = [
     *(

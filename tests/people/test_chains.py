@@ -113,3 +113,52 @@ def test_mentions_of_persons_keep_their_offsets_and_never_overlap(people, words,
     assert all(text[m.start : m.end].split() == m.text.split() for m in found)
     spans = sorted((m.start, m.end) for m in found)
     assert all(one[1] <= other[0] for one, other in pairwise(spans))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Victor Lang is a Swiss banker. His son was born in 1990. His late wife died in 2015.",
+        "Victor Lang spoke. Lang's mother died on 4 April 2018.",
+        "Victor Lang married Sarah Collins in 1980.",
+        "Prime Minister Victor Lang visited Paris on 3 May 2019.",
+        "Victor Lang graduated from Yale in 1988 and founded a company in 1995.",
+        "Victor Lang joined the company in 2012.",
+        "Victor Lang is an engineer. Frank Miller was born in 1944. He died in 2003.",
+        "Victor Lang was not born in Chicago.",
+        "Victor Lang was born on 31 April 1950.",
+    ],
+)
+def test_no_birth_or_death_that_the_text_does_not_give(text, people):
+    own = {kind for name, kind in facts(kgx.extract_text(text, profile=people)) if "Lang" in name}
+    assert not own & {"birth-date", "death-date", "birth-place"}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "expected"),
+    [
+        ("Alan Reed is tall. His wife Susan Reed is a chef. He is an accountant.", "occupation",
+         {"Alan Reed": "accountant", "Susan Reed": "chef"}),
+        ("Margaret Ellison, the Scottish novelist, died on Monday.", "occupation",
+         {"Margaret Ellison": "novelist"}),
+        ("Frank Miller was born on Sept. 5, 1944 in St. Louis, Missouri.", "birth-place",
+         {"Frank Miller": "St. Louis"}),
+        ("Anna Wexley sang. Her son Robin Wexley did not.", "gender",
+         {"Anna Wexley": "female", "Robin Wexley": "male"}),
+        ("They met at Martin Luther King Boulevard.", "gender", {}),
+    ],
+)  # fmt: skip
+def test_a_value_goes_to_its_own_person(text, kind, expected, people):
+    found = facts(kgx.extract_text(text, profile=people))
+    assert {name: value for (name, own), value in found.items() if own == kind} == expected
+
+
+def test_a_denied_tie_is_absent(people):
+    text = "Jane Cole denied that she is the sister of Mark Cole."
+    relations = kgx.extract_text(text, profile=people).relations
+    assert [r.attributes["status"] for r in relations if r.type == "sibling"] == ["absent"]
+
+
+@pytest.mark.parametrize("text", ["Port Ellery is a village.", "Quillon is an album of songs."])
+def test_what_is_something_else_is_no_person(text, people):
+    assert chains(text, people) == []

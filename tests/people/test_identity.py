@@ -56,6 +56,7 @@ def test_a_wrong_call(options, cause, run):
     [
         ("Anna Wexley (born 1950)", "Anna Wexley (born 2 May 1950)", "11"),
         ("Anna Wexley (born 1950)", "Anna Wexley (born 1972)", "12"),
+        ("Anna Wexley (born 8 June 1950)", "Anna Wexley (born 2 May 1950)", "12"),
         ("Mrs. Anna Wexley", "Mr. Anna Wexley", "12"),
         ("Anna B. Wexley", "Anna Claire Wexley", "12"),
         ("Anna C. Wexley", "Anna Claire Wexley", "11"),
@@ -73,6 +74,11 @@ def test_one_stray_date_does_not_split_a_person(people, tmp_path, write_lines):
     assert grouped(texts, people, tmp_path, write_lines) == "11211"
 
 
+def test_a_document_on_others_of_that_surname_has_no_person(people, tmp_path, write_lines):
+    texts = [f"Anna Wexley {WORK}.", "Grace Wexley is a teacher. Peter Wexley is a surgeon."]
+    assert grouped(texts, people, tmp_path, write_lines) == "1-"
+
+
 def test_b_cubed():
     persons = {"a": frozenset("x"), "b": frozenset("x"), "c": frozenset("y")}
     assert b_cubed([["a", "b"]], persons) == 100
@@ -83,7 +89,7 @@ def test_b_cubed():
 def test_the_graph_has_one_node_a_person_and_keeps_each_document_s_facts(people_graph):
     query = """SELECT ?born (COUNT(DISTINCT ?d) AS ?n) {
       ?p a schema:Person ; schema:name "Helen Marrowby" ; schema:birthDate ?born .
-      ?r a :Occupation ; kgx:partOf ?p ; prov:wasDerivedFrom ?d } GROUP BY ?born ORDER BY ?born"""
+      ?r a :Chain ; kgx:partOf ?p ; prov:wasDerivedFrom ?d } GROUP BY ?born ORDER BY ?born"""
     assert people_graph.query(query).rows == [("1931-03-12", 4), ("1984-08-09", 2)]
     query = """SELECT ?name { ?c schema:name ?name ; schema:parent/schema:jobTitle "chemist" }
       ORDER BY ?name"""
@@ -139,7 +145,7 @@ def test_seeds_teach_a_new_pattern(people, run, tmp_path, write_lines):
     ("line", "cause"),
     [
         ("Anna Wexley,height,2", "seeds.csv:2"),
-        ("Anna Wexley,birth-date,soon", "is no time"),
+        ("Anna Wexley,birth-date,soon", "write it as 1932-06-23"),
         ("Nobody Here,birth-date,1950", "none of its names"),
     ],
 )
@@ -148,6 +154,28 @@ def test_bad_seeds(line, cause, run, tmp_path, write_lines):
     options = "--method", "attributes", "--seeds", "seeds.csv", "-o", "a.json"
     status, _, err = run("learn", EXAMPLES, *options)
     assert status == 1 and cause in err
+
+
+def test_seeds_may_name_files_and_lost_ones_are_listed(run, tmp_path, write_lines):
+    lines = "Helen Marrowby,birth-date,1931,chemist-life.txt", "Hlen Marowby,birth-date,1931,"
+    write_lines(tmp_path / "seeds.csv", "name,attribute,value,document", *lines)
+    learner = kgx.learner(EXAMPLES, method="attributes", seeds=tmp_path / "seeds.csv")
+    assert learner.summary.endswith("1 of 2; not found: Hlen Marowby")
+
+
+def test_chains_teach_which_names_are_persons(run, tmp_path, write_lines):
+    text = "We greeted {} and drank {} all day.".format
+    names = [a + b for a in ("Zor", "Quil", "Vex", "Jum") for b in ("ka", "tho", "pim")]
+    records = (
+        {"id": name, "text": text(name, name[::-1].title()), "chains": [[[11, 11 + len(name)]]]}
+        for name in names
+    )
+    shutil.copytree(ROOT / "dictionaries" / "people", tmp_path / "own")
+    options = "--method persons -o own/persons.json --folds 3 --format csv"
+    status, out, _ = run("learn", write_lines(tmp_path / "a.jsonl", *records), *options.split())
+    assert (status, rows(out)[1]) == (0, ["24", "50.0", "100.0"])
+    relations = kgx.extract_text(text("Blum", "Wozzle"), profile="./own").relations
+    assert [r.roles["person"][0].label for r in relations if r.type == "chain"] == ["Blum"]
 
 
 def test_identity_is_learned_and_scored_on_other_names(run, tmp_path, write_lines):

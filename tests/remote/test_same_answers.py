@@ -109,3 +109,13 @@ def test_the_questions_on_outbreaks_give_the_same_rows(outbreaks_graph, store, n
         expected = outbreaks_graph.query(name, **filters)
         assert expected
         assert unordered(remote.query(name, **filters)) == unordered(expected)
+
+
+@pytest.mark.parametrize("name", ["people", "attributes", "relations"])
+def test_the_questions_on_people_give_the_same_rows(people_graph, store, name):
+    people_graph.load_into(store.load, named := "urn:test:people")
+    remote = kgx.RemoteGraph(store.query, named, graph=people_graph.folder)
+    for filters in {}, {"name": "Helen Marrowby"}, {"name": ["OAKHOL", "alice"]}:
+        expected = people_graph.query(name, **filters)
+        assert expected
+        assert unordered(remote.query(name, **filters)) == unordered(expected)

@@ -31,7 +31,7 @@ def relate(
 ) -> Iterator[Relation]:
     if not (chains := profile.settings.chains):
         return
-    text = Text(outline, chains.type)
+    text = Text(outline, chains, profile)
     order = sorted(text.chains, key=lambda label: label != text.main)
     for name, kind in types.items():
         (role,) = kind.roles
@@ -77,24 +77,31 @@ def widened(
     values = Values(text, kind)
     candidates = {label: values.candidates(label) for label in labels}
     firsts = {label: best(found, model.first) for label, found in candidates.items()}
-    guesses = Guesses(text, {k: c.value for k, (s, c) in firsts.items() if c and is_likely(c, s)})
+    likely = {label: c for label, (score, c) in firsts.items() if c and is_likely(c, score)}
+    guesses = Guesses(text, {label: candidate.value for label, candidate in likely.items()})
     topics = topic_scores(text, model.topics)
+    stated = {candidate.mention for candidate in likely.values() if candidate.is_stated}
     for label, found in candidates.items():
         values.widen(label, found, guesses, topics)
+        # Where a person is introduced, another name is often their own: "X (born Y, 1950)".
+        opening = text.bounds(text.chains[label][0])
+        for c in found:
+            if c.mention and c.mention in stated and not c.is_stated:
+                c.is_taken |= label != text.main or text.bounds(c.mention) != opening
     return candidates
 
 
 def best(candidates: list[Candidate], weights: Weights) -> tuple[float, Candidate | None]:
     """A year gives way to a full date in it that is likely too."""
     scores = {c: likelihood(weights, c.own + c.more) for c in candidates}
-    if not (top := max(scores, key=scores.__getitem__, default=None)):
+    if not (top := max(scores, key=lambda c: (is_likely(c, scores[c]), scores[c]), default=None)):
         return 0, None
     fuller = [c for c in scores if c.value.startswith(f"{top.value}-") and scores[c] > 0.1]
     return scores[top], max(fuller, key=scores.__getitem__, default=top)
 
 
 def is_likely(candidate: Candidate, score: float) -> bool:
-    return score >= (_STATED if candidate.is_stated else _INFERRED)
+    return not candidate.is_taken and score >= (_STATED if candidate.is_stated else _INFERRED)
 
 
 def _rule(candidate: Candidate, weights: Weights) -> str:

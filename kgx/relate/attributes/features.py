@@ -13,7 +13,7 @@ from typing import Final, final
 from kgx.learn.linear import Weights
 from kgx.model import Mention
 from kgx.model.mention import BY_POSITION
-from kgx.relate.attributes.text import PERSON, Text
+from kgx.relate.attributes.text import BARRIER, PERSON, Text
 
 MODELS: Final = {"p": "pattern", "d": "position", "t": "transitivity", "w": "context"}
 _REACH: Final = 40
@@ -31,6 +31,8 @@ class Candidate:
         """From patterns and position."""
         self.more: list[str] = []
         """From the neighbours and the wider context."""
+        self.is_taken = False
+        """Whether the text says it of someone else, or denies it."""
 
     @property
     def is_stated(self) -> bool:
@@ -68,7 +70,13 @@ class Values:
         candidates = [Candidate(mention.label, mention) for mention in found]
         for candidate, mention in zip(candidates, found, strict=True):
             candidate.own = self._patterns(label, mention) + self._position(label, mention)
+            candidate.is_taken = self._is_barred(mention) and not candidate.is_stated
         return candidates
+
+    def _is_barred(self, value: Mention) -> bool:
+        at = self._text.unit_of[value.first]
+        before = self._text.owners[max(self._text.bounds(value)[0], at - _REACH) : at]
+        return next(filter(None, reversed(before)), "") == BARRIER
 
     def _patterns(self, label: str, value: Mention) -> list[str]:
         text = self._text
@@ -76,7 +84,7 @@ class Values:
         low, high = text.bounds(value)
         low, high = max(low, at - _REACH), min(high, at + _REACH // 2)
         before = next((n for n in range(at - 1, low - 1, -1) if owners[n]), None)
-        after = next((n for n in range(at + 1, high) if owners[n]), None)
+        after = next((n for n in range(at + 1, high) if owners[n] not in ("", BARRIER)), None)
         left = ["^", "^", "^", *units[max(low, at - _LOOKED_BACK) : at]]
         right = [*units[at + 1 : min(high, at + 3)], "$", "$"]
         features = []

@@ -6,9 +6,13 @@ from typing import Final, final
 from kgx.lexicon import shapes as shape
 from kgx.lexicon.gazetteer import fold
 from kgx.model import Mention
+from kgx.profile import Profile
+from kgx.profile.settings import VALUE, ChainSettings
 from kgx.structure import Outline
 
 PERSON: Final = "<>"
+BARRIER: Final = "<barrier>"
+"""Owns the words after which a value is no chain's: "his son", "not"."""
 _SHORTEST_WORD: Final = 3
 
 
@@ -16,19 +20,21 @@ _SHORTEST_WORD: Final = 3
 class Text:
     """A unit is a word, a sign, or a whole mention. A person's mention hides any other."""
 
-    def __init__(self, outline: Outline, persons: str) -> None:
+    def __init__(self, outline: Outline, chains: ChainSettings, profile: Profile) -> None:
         self.tokens = tokens = outline.tokens
+        persons, types = chains.type, profile.settings.types
+        pattern = profile.lexicon.patterns.get(chains.barriers or "")
+        barriers = {match.stop - 1 for match in pattern.scan_sentences(tokens)} if pattern else ()
         self.chains: dict[str, list[Mention]] = {}
         self.by_type: dict[str, list[Mention]] = {}
         starting: dict[int, Mention] = {}
         for mention in outline.kept_mentions():
-            self.by_type.setdefault(mention.type, []).append(mention)
+            if mention.value(VALUE) or not types[mention.type].reads:
+                self.by_type.setdefault(mention.type, []).append(mention)
             starting.setdefault(mention.first, mention)
             if mention.type == persons:
-                self.chains.setdefault(mention.label, []).append(
-                    starting.setdefault(mention.first, mention)
-                )
-                starting[mention.first] = self.chains[mention.label][-1] = mention
+                self.chains.setdefault(mention.label, []).append(mention)
+                starting[mention.first] = mention
         self.units: list[str] = []
         self.owners: list[str] = []
         """For each unit, the chain that it is a mention of, if any."""
@@ -44,7 +50,9 @@ class Text:
                 found = starting.get(at)
                 is_person = found is not None and found.type == persons
                 self.units.append(PERSON if is_person else f"<{found.type}>" if found else word)
-                self.owners.append(found.label if found and is_person else "")
+                self.owners.append(
+                    found.label if found and is_person else BARRIER * (at in barriers)
+                )
                 free = found.stop if found else at + 1
             self.unit_of.append(len(self.units) - 1)
         self.unit_of.append(len(self.units))
