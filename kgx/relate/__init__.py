@@ -23,7 +23,8 @@ METHODS: dict[str, Method] = {
 def relate(outline: Outline, profile: Profile) -> list[Relation]:
     """Run each method once, for all the relation types that name it."""
     relations: list[Relation] = []
-    for name, method in METHODS.items():
-        if types := {k: t for k, t in profile.settings.relations.items() if t.method == name}:
+    kinds = profile.settings.relations
+    for method in dict.fromkeys(METHODS.values()):
+        if types := {name: kind for name, kind in kinds.items() if METHODS[kind.method] is method}:
             relations += method(outline, types, profile)
     return relations
