@@ -45,4 +45,5 @@ def _validate(options: Namespace) -> int:
                 print(printable(f"  <{fault.node}> {fault.message}"))
             if rest := outcome.faults[_MOST_SHOWN:]:
                 print(f"  and {counted(len(rest), 'more fault')}; --format json lists them all")
-    return int(any(outcome.faults for outcome in outcomes))
+    bad = ("failed", "skipped") if options.checks else ("failed",)
+    return int(any(outcome.status in bad for outcome in outcomes))

@@ -1,13 +1,17 @@
 import json
 import os
+import random
 import shutil
 from pathlib import Path
 
 import pyshacl
 import pytest
-from pyoxigraph import Store
+import rdflib
+from pyoxigraph import Literal, NamedNode, Quad, Store
+from rdflib import SH, XSD
 
 import kgx
+from kgx.rdf.shapes import shapes
 from kgx.rdf.terms import Terms
 from kgx.store.folder import TRIPLES, index_path, read_state
 from kgx.validate import shacl, validate
@@ -82,6 +86,37 @@ def test_shacl_catches_a_value_off_its_scale(graph, tmp_path):
     assert "not in list" in messages(folder, "shacl")
 
 
+@pytest.mark.parametrize("name", ["plant-health", "animal-health", "people", "play"])
+def test_the_shapes_ask_only_what_likeness_sees(name):
+    rules = rdflib.Graph().parse(data=shapes(kgx.Profile.load(name).settings))
+    used = {(p.fragment, str(o)) for _, p, o in rules if p in SH}
+    assert {term for term, _ in used} <= {
+        *("targetClass", "targetSubjectsOf", "property", "path", "or", "in", "class", "datatype"),
+        *("nodeKind", "minCount", "maxCount", "minInclusive", "lessThan"),
+    }
+    bounds = {pair for pair in used if pair[0].startswith(("min", "max"))}
+    assert bounds == {("minCount", "1"), ("maxCount", "1"), ("minInclusive", "0")}
+
+
+def test_one_node_of_a_kind_finds_what_all_nodes_would(graph, tmp_path, monkeypatch):
+    folder, chance = shutil.copytree(graph.folder, tmp_path / "copy"), random.Random(0)
+    store = Store(index_path(folder, read_state(folder).generation) / TRIPLES)
+    quads = sorted((q for q in store if "/document/" in q.subject.value), key=str)
+    integer, day = (NamedNode(str(XSD[name])) for name in ("integer", "date"))
+    odd = [Literal(text, datatype=kind) for text in ("-1", "0", "9999") for kind in (integer, day)]
+    for quad in chance.sample(quads, len(quads) // 8):
+        if chance.random() < 0.7:
+            store.remove(quad)
+        value = chance.choice([chance.choice(odd), chance.choice(quads).object])
+        store.add(Quad(quad.subject, quad.predicate, value))
+    store.flush()
+    del store
+    (sampled,) = validate(folder, checks="shacl")
+    monkeypatch.setattr(shacl, "alike", lambda store, nodes, listed: [[node] for node in nodes])
+    assert len(sampled.faults) > 10
+    assert validate(folder, checks="shacl") == [sampled]
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_batches_find_each_fault_once(folder, monkeypatch, jobs):
     plant(folder, "INSERT { ?r prov:wasDerivedFrom ?d }", "?r a :CropPest . ?d a kgx:Document")
@@ -134,6 +169,7 @@ def test_without_java_owl_is_skipped_aloud(run, folder, monkeypatch, tmp_path):
     assert status == 0
     assert "skos   passed" in out
     assert "owl    skipped  HermiT needs Java" in out
+    assert run("validate", "--graph", folder, "--check", "owl")[0] == 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in for Java is a shell script")
@@ -164,8 +200,8 @@ def test_wrong_calls(run, folder):
 
 
 def test_the_printed_shapes_are_valid_shacl_and_fit_an_export(run, graph):
-    shapes = run("validate", "--graph", graph.folder, "--shapes")[1]
-    Path("shapes.ttl").write_text(shapes, encoding="utf-8")
+    printed = run("validate", "--graph", graph.folder, "--shapes")[1]
+    Path("shapes.ttl").write_text(printed, encoding="utf-8")
     assert pyshacl.validate(graph.to_rdflib(), shacl_graph="shapes.ttl", meta_shacl=True)[0]
 
 
