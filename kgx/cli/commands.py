@@ -52,6 +52,11 @@ def query(options: Namespace) -> int:
     if options.format == "table":
         sys.stdout.flush()
         say(counted(len(answer), "row"))
+    asked = bool({"from", "to"} & options.filters.keys()), "region" in options.filters
+    if any(asked) and isinstance(graph, kgx.Graph):
+        for is_asked, lacking, what in zip(asked, graph.gaps(), ("date", "region"), strict=True):
+            if is_asked and lacking:
+                say(f"the filters may miss {counted(lacking, 'document')} with no {what}")
     return 0
 
 

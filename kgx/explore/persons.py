@@ -9,6 +9,7 @@ from kgx.output.tables import Cell
 from kgx.profile import Settings
 from kgx.profile.settings import ChainSettings
 from kgx.rdf.terms import Terms, literal
+from kgx.resolve.chains import plain_name
 
 _SOURCED = [
     "OPTIONAL { ?report :confidence ?confidence }",
@@ -51,7 +52,7 @@ class Persons:
 
     def _known(self, tests: Iterable[str]) -> list[str]:
         known = f"?iri a {Terms.of_class(self.group)} ; {self.name} ?name ; :reports ?documents ."
-        return [known, *(f"FILTER ({test})" for test in tests)]
+        return [known, "?iri :plainName ?plain .", *(f"FILTER ({test})" for test in tests)]
 
     def _described(self, title: str, tests: Iterable[str], end: str = "") -> str:
         best = [f"OPTIONAL {{ ?iri {self._kinds[n].term} ?{variable(n)} }}" for n in self.columns]
@@ -105,7 +106,7 @@ def _text(role: str) -> str:
 
 
 def _holding(words: str) -> list[str]:
-    return [f"CONTAINS(LCASE(?name), LCASE({literal(w)}))" for w in dict.fromkeys(words.split())]
+    return [f"CONTAINS(?plain, {literal(w)})" for w in dict.fromkeys(plain_name(words).split())]
 
 
 def _parts(iri: str, relations: Iterable[str]) -> list[str]:

@@ -73,6 +73,8 @@ def slots(settings: Settings) -> Iterator[Slot]:
         if relation.method == "chain" and relation.linked and settings.chains:
             group = Terms.of_class(relation.linked)
             yield Slot(group, "reports", (INTEGER,), "one", "How many chains are of a person.")
+            about = "The words of a person's name, without capitals or accents."
+            yield Slot(group, "plain-name", (TEXT,), "optional", about)
             terms = (r.term for r in settings.relations.values() if r.method == "attribute")
             for term in filter(None, (settings.chains.name, *terms)):
                 yield Slot(group, term, (TEXT,), "optional", "")

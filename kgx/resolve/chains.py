@@ -47,6 +47,11 @@ def words_of(name: str) -> list[str]:
     return [word for word in key(name).split() if word.isalpha()]
 
 
+def plain_name(name: str) -> str:
+    """The form in which a name is searched for."""
+    return " ".join(words_of(name)) or name
+
+
 def bearer(chains: Mapping[str, Sequence[Mention]], name: str) -> str:
     """The chain that has a name: in full if any does, and then the most mentioned. Or else ""."""
     wanted = words_of(name)

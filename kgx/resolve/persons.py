@@ -13,7 +13,7 @@ from kgx.profile import Profile
 from kgx.profile.settings import ChainSettings
 from kgx.rdf.mapping import Nodes
 from kgx.rdf.terms import Terms, literal
-from kgx.resolve.chains import Chain, Page, Pager
+from kgx.resolve.chains import Chain, Page, Pager, plain_name
 from kgx.resolve.groups import Group
 
 _NUMBERED = re.compile(r" \([0-9]+\)\Z")
@@ -148,7 +148,8 @@ class PersonJoiner:
         return groups
 
     def _group(self, chains: list[Chain]) -> Group:
-        pairs = [(self._chains.name, literal(best_name(chains)))]
+        pairs = [(self._chains.name, literal(name := best_name(chains)))]
+        pairs.append((Terms.of_property("plain-name"), literal(plain_name(name))))
         pairs.append((Terms.of_property("reports"), str(len(chains))))
         values = ((self._kinds[name].term, value) for name, value in best_values(chains).items())
         pairs += [(term, literal(value)) for term, value in values if term]

@@ -13,6 +13,7 @@ from pyoxigraph import Literal, NamedNode
 from kgx.errors import ProfileError, UsageError, unknown
 from kgx.profile import Manifest, Profile
 from kgx.rdf.terms import PREFIXES, Terms
+from kgx.resolve.chains import plain_name
 from kgx.store.answer import Answer
 from kgx.store.questions import Question, Term
 from kgx.structure.header import iso_date, written_date
@@ -57,8 +58,7 @@ class Filters:
             kind = question.filters[name].kind
             if not values:
                 continue
-            if kind in (IRI, TEXT):
-                term = _iri if kind == IRI else _text
+            if term := _TERMS.get(kind):
                 terms[name] = list(dict.fromkeys(term(name, str(value)) for value in values))
             elif kind not in (FIRST_DAY, LAST_DAY):
                 terms[name] = list(self._concepts(kind, map(str, values)))
@@ -121,7 +121,7 @@ class Filters:
         """A scheme's names, and the concepts under each name's key."""
         settings = self._manifest.settings
         if kind not in (kinds := [*settings.types, *settings.scales]):
-            problem = unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY, IRI, TEXT])
+            problem = unknown("kind of filter", kind, [*kinds, FIRST_DAY, LAST_DAY, *_TERMS])
             raise UsageError(f"{problem} (the graph's profile has no such type)")
         scheme = Terms(settings).scheme(kind)
         branches = (f"{{ ?c skos:inScheme {scheme} ; skos:{p}Label ?n }}" for p in ("pref", "alt"))
@@ -149,3 +149,10 @@ def _text(name: str, text: str) -> Term:
     except UnicodeError:
         raise UsageError(f"--{name} is not valid Unicode text") from None
     return Literal(text)
+
+
+def _name(name: str, text: str) -> Term:
+    return _text(name, plain_name(text))
+
+
+_TERMS = {IRI: _iri, TEXT: _text, "plain-name": _name}

@@ -20,6 +20,11 @@ from kgx.store.snapshot import FAULTS, Snapshot
 if TYPE_CHECKING:
     import rdflib
 
+_COUNTS = """
+SELECT (COUNT(*) AS ?documents) (SUM(IF(BOUND(?day), 0, 1)) AS ?undated)
+  (SUM(IF(BOUND(?regions), 0, 1)) AS ?unplaced)
+  (MIN(COALESCE(STR(?day), "~")) AS ?first) (MAX(COALESCE(STR(?day), "")) AS ?last)
+{ ?d a kgx:Document OPTIONAL { ?d dct:date ?day } OPTIONAL { ?d dct:coverage ?regions } }"""
 _NAMESAKES = """
 SELECT (SUM(?n) AS ?all) {
   { SELECT (COUNT(*) AS ?n) { ?d dct:identifier ?id ; dct:date ?day } GROUP BY ?id ?day }
@@ -92,12 +97,13 @@ class Graph(Askable):
         """False once a later build or removal has finished."""
         return read_state(self.folder) == self._state
 
-    def status(self) -> Contents:
-        def count(pattern: str) -> int:
-            return int(self._ask(f"SELECT (COUNT(*) AS ?n) {{ {pattern} }}").rows[0][0] or 0)
+    def gaps(self) -> tuple[int, int]:
+        """How many documents have no date, and how many no region."""
+        counts = self._ask(_COUNTS)[0]
+        return int(counts["undated"] or 0), int(counts["unplaced"] or 0)
 
-        dates = [str(day) for (day,) in self._ask("SELECT ?day { ?d dct:date ?day }").rows]
-        documents = count("?d a kgx:Document")
+    def status(self) -> Contents:
+        documents, undated, unplaced, first, last = self._ask(_COUNTS).rows[0]
         relations: dict[str, dict[str, int]] = {}
         for kind, status, number in self._ask(_RELATION_COUNTS).rows:
             counts = relations.setdefault(str(kind), dict.fromkeys(STATUSES, 0))
@@ -105,11 +111,11 @@ class Graph(Askable):
         return Contents(
             profile=self._state.profile.removeprefix(SHIPPED),
             base=self._state.base,
-            documents=documents,
-            first_date=min(dates, default=None),
-            last_date=max(dates, default=None),
-            undated=documents - len(dates),
-            unplaced=documents - count("?d dct:coverage ?regions"),
+            documents=int(documents or 0),
+            first_date=str(first) if last else None,
+            last_date=str(last) if last else None,
+            undated=int(undated or 0),
+            unplaced=int(unplaced or 0),
             namesakes=int(self._ask(_NAMESAKES).rows[0][0] or 0),
             triples=self._state.triples,
             relations=relations,

@@ -133,3 +133,10 @@ def test_an_answer_as_a_data_frame(season):
     assert frame["crop"].value_counts()["blé"] == 4
     assert season.query("threats").to_pandas()["seen"].dtype == "Int64"
     assert list(season.query("crop", to=1990).to_pandas().columns) == list(frame.columns)
+
+
+def test_parallel_counts_a_former_region_in_its_successor(season):
+    chart = draw("parallel", season, "en", {}, {"disease": "rouille"})
+    regions = {"Bourgogne-Franche-Comté", "Centre-Val de Loire", "Corse"}
+    assert {row["region"] for row in chart.data} == regions
+    assert "Bourgogne" not in texts(chart)

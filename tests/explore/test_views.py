@@ -102,6 +102,12 @@ def test_twins_count_once_and_other_namesakes_twice(season):
     assert {row["bulletins"] for row in season.query("worst-seasons", to=2012, crop="blé")} == {1}
 
 
+def test_a_period_says_that_it_misses_undated_documents(season, run):
+    ask = "query", "crop", "--graph", season.folder, "--format", "csv"
+    assert run(*ask, "--from", "2012")[2] == "the filters may miss 2 documents with no date\n"
+    assert run(*ask, "--region", "Corse")[2] == ""
+
+
 def test_two_files_of_one_name_and_day_are_two_documents(tiny, tmp_path, write_lines):
     for crop in "Wheat", "Barley":
         (tmp_path / "in" / crop).mkdir(parents=True)

@@ -190,3 +190,11 @@ def test_identity_is_learned_and_scored_on_other_names(run, tmp_path, write_line
     assert [row[1:] for row in rows(out)[1:]] == [["9", "100.0", "50.0", "50.0"]] * 2
     assert json.loads((tmp_path / "identity.json").read_text())["kind"] == "kgx-identity"
     assert "name it in the [chains]" in run("learn", "a.jsonl", "--model", "identity.json")[2]
+
+
+@pytest.mark.parametrize("typed", ["alvarez", "ÁLVAREZ-núñez", "jose alvarez nunez"])
+def test_a_name_is_found_as_it_is_typed(typed, people, tmp_path, write_lines):
+    write_lines(tmp_path / "a.txt", "Mr. José Álvarez-Núñez met Mrs. Anna Wexley.")
+    kgx.build(tmp_path / "a.txt", tmp_path / "graph", profile=people)
+    answer = kgx.Graph(tmp_path / "graph").query("people", name=typed)
+    assert [row["name"] for row in answer] == ["José Álvarez-Núñez"]

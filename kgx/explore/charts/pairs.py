@@ -5,9 +5,11 @@ from collections import Counter
 from kgx.errors import UsageError
 from kgx.explore.charts.chart import FAINT, INK, Chart, Spec, Subject
 from kgx.explore.charts.colours import CATEGORIES, REST, legend
+from kgx.explore.concepts import Entry
 from kgx.explore.families import REGION
 from kgx.explore.selection import variable
 from kgx.explore.series import series, two_roles
+from kgx.output.tables import Cell
 from kgx.store.answer import Answer
 
 _MOST_BARS, _MOST_ON_AN_AXIS = 12, 14
@@ -74,6 +76,8 @@ def parallel(subject: Subject, top: int | None = None) -> Chart:
     )
     sparql, _, colours = _combined(subject, top or _MOST_ON_AN_AXIS, say("others"), *others)
     answer = explorer.answer(sparql)
+    if explorer.regions:
+        answer = _in_current_regions(answer, explorer.regions)
     titles = dict(zip(answer.columns, [*roles, *others], strict=False))
     hue = variable(roles[1])
     order = [column for column in (REGION, *answer.columns[:2]) if column in titles]
@@ -116,6 +120,17 @@ def parallel(subject: Subject, top: int | None = None) -> Chart:
     tallest = max(Counter(at for at, _ in heights).values(), default=0)
     size = 230 * len(order) - 100, max(320, 22 * tallest)
     return subject.chart(say.title("about-parallel"), body, size, answer, sparql)
+
+
+def _in_current_regions(answer: Answer, regions: list[Entry]) -> Answer:
+    """A former region counts in its successor, as on the map."""
+    current = {region.label: region.lineage()[-1].label for region in regions}
+    at, counts = answer.columns.index(REGION), Counter[tuple[Cell, ...]]()
+    for *row, documents in answer.rows:
+        if row[at] is not None:
+            row[at] = ", ".join(dict.fromkeys(current.get(n, n) for n in str(row[at]).split(", ")))
+        counts[tuple(row)] += int(documents or 0)
+    return Answer(answer.columns, [(*row, documents) for row, documents in counts.items()])
 
 
 def _most_reported(answer: Answer, column: str, most: int) -> list[str]:
