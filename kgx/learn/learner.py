@@ -118,7 +118,7 @@ class Learner:
                 else:
                     predictions += [Prediction(e.id, fold, False, 0, name, e.true) for e in held]
                 progress(done := done + 1, len(numbers) * len(self._examples))
-        return Scores(predictions)
+        return Scores.of_relations(predictions)
 
 
 def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
@@ -139,7 +139,7 @@ def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
         raise InputError(", ".join(map(str, corpus)), cause)
     _prepare(sentences, model.reading.parser, again)
     found = (_predictions(part, examples(part.target, sentences), 0) for part in model.parts)
-    return Scores([prediction for some in found for prediction in some])
+    return Scores.of_relations([prediction for some in found for prediction in some])
 
 
 def _prepare(sentences: Iterable[Sentence], parser: str, again: bool) -> int:

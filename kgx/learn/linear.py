@@ -13,10 +13,15 @@ from kgx.read.text import read_text
 Weights = dict[str, saved.Weight]
 
 
+def logistic(odds: float) -> float:
+    """The probability that has these log-odds. Unlike `exp`, `tanh` cannot overflow."""
+    return (1 + tanh(odds / 2)) / 2
+
+
 def likelihood(weights: Weights, features: Iterable[str]) -> float:
     """From 0 to 1. The feature "" is the bias."""
     odds = weights.get("", 0.0) + sum([weights.get(feature, 0.0) for feature in features])
-    return (1 + tanh(odds / 2)) / 2
+    return logistic(odds)
 
 
 class AttributeModel(msgspec.Struct):

@@ -1,16 +1,17 @@
 """Choose among relations, relevance and names. Each is imported only when it is asked for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from kgx.errors import UsageError
+from kgx.errors import UsageError, unknown
 from kgx.learn import saved
 from kgx.learn.names import Labeller
 from kgx.learn.needs import check_installed
 from kgx.learn.options import PLAIN_METHODS, Options
 from kgx.learn.relevance import Relevance
-from kgx.learn.scores import NameScores, Scores, TextScores
+from kgx.learn.scores import Scores
 from kgx.read.text import read_text
 
 if TYPE_CHECKING:
@@ -21,10 +22,13 @@ if TYPE_CHECKING:
 
 AnyLearner: TypeAlias = "Learner | RelevanceLearner | NameLearner"
 AnyModel: TypeAlias = "Model | Relevance | Labeller"
-AnyScores: TypeAlias = Scores | TextScores | NameScores
+AnyScores: TypeAlias = Scores
 
 
 def learner(corpus: Sequence[Path], options: Mapping[str, Any]) -> AnyLearner:
+    known = [field.name for field in fields(Options)]
+    if strangers := options.keys() - known:
+        raise UsageError(unknown("setting", min(strangers), known))
     method = options.get("method")
     others = ["no-reduction" if n == "reduction" else n for n in options if n != "method"]
     if method in PLAIN_METHODS and others:
@@ -47,7 +51,7 @@ def learner(corpus: Sequence[Path], options: Mapping[str, Any]) -> AnyLearner:
 
 def load(path: Path) -> AnyModel:
     kind = saved.kind_of(read_text(path), path)
-    if kind in (saved.ATTRIBUTES, saved.IDENTITY):
+    if kind in (saved.PERSONS, saved.ATTRIBUTES, saved.IDENTITY):
         raise UsageError(f"{path} is a model of people; name it in the [chains] of a profile")
     if kind != saved.RELATIONS:
         return Relevance.load(path) if kind == saved.RELEVANCE else Labeller.load(path)
@@ -56,7 +60,7 @@ def load(path: Path) -> AnyModel:
     return Model.load(path)
 
 
-def score(model: AnyModel, corpus: Sequence[Path], reparse: bool) -> AnyScores:
+def score(model: AnyModel, corpus: Sequence[Path], reparse: bool) -> Scores:
     if isinstance(model, Relevance):
         check_installed("sklearn")
         from kgx.learn.relevance.learner import score as score_texts

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 from kgx.errors import InputError, UsageError
 from kgx.learn.folds import Progress, assign, splits
 from kgx.learn.linear import Attributes, Identity, Persons
-from kgx.learn.scores import Row
+from kgx.learn.scores import Row, Scores
 from kgx.model import Document
 from kgx.pipeline import extract
 from kgx.profile import Profile
@@ -17,15 +16,6 @@ from kgx.read.table import read_table
 from kgx.relate.attributes.features import MODELS
 from kgx.resolve import identity, personhood, seeds
 from kgx.resolve.persons import exclusive_attributes, sighter
-
-
-@dataclass(frozen=True)
-class Figures:
-    """As the scores of relations."""
-
-    columns: tuple[str, ...]
-    rows: list[Row]
-    listing: list[Row]
 
 
 class PersonLearner:
@@ -40,7 +30,7 @@ class PersonLearner:
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
-    ) -> Figures:
+    ) -> Scores:
         """The share of names that are rightly taken for a person's or not, in other documents."""
         places = assign((example.document for example in self._found), folds)
         listing: list[Row] = [("document", "name", "person", "cues right", "model right")]
@@ -53,7 +43,7 @@ class PersonLearner:
                 rights.append(own := personhood.is_right(e, model))
                 listing.append((e.document, " ".join(e.name.words), *map(int, (e.is_person, *own))))
         shares = (round(100 * fmean(column), 1) for column in zip(*rights, strict=True))
-        return Figures(("names", "cues", "model"), [(len(rights), *shares)], listing)
+        return Scores(("names", "cues", "model"), [(len(rights), *shares)], listing)
 
 
 class AttributeLearner:
@@ -76,7 +66,7 @@ class AttributeLearner:
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
-    ) -> Figures:
+    ) -> Scores:
         """Each model alone and all together, on people that were not trained on."""
         names = [example.seed.name for example in self._found]
         places, results = assign(names, folds), defaultdict(list)
@@ -95,7 +85,7 @@ class AttributeLearner:
             (*key, len(own), round(100 * sum(own) / len(own), 1))
             for key, own in sorted(results.items())
         ]
-        return Figures(("attribute", "model", "seeds", "accuracy"), rows, listing)
+        return Scores(("attribute", "model", "seeds", "accuracy"), rows, listing)
 
 
 class IdentityLearner:
@@ -121,7 +111,7 @@ class IdentityLearner:
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
-    ) -> Figures:
+    ) -> Scores:
         """B-cubed F1 of each name, by a model of the other folds' names."""
         names, rows = list(self._blocks), list[Row]()
         if isinstance(folds, int) and not 2 <= folds <= len(names):
@@ -138,7 +128,7 @@ class IdentityLearner:
                 )
                 rows.append((name, len(persons), *(round(score, 1) for score in scores)))
         columns = "name", "documents", "f1", "all-in-one", "one-each"
-        return Figures(columns, rows, [columns, *rows])
+        return Scores(columns, rows, [columns, *rows])
 
 
 PeopleLearner = PersonLearner | AttributeLearner | IdentityLearner

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from kgx.model.score import Score
 from kgx.output.tables import Cell, as_table
 from kgx.review.evaluation import Window
-from kgx.review.scores import Evaluation, Mistake, Score
+from kgx.review.scores import Evaluation, Mistake
 
 
 def score_tables(evaluation: Evaluation) -> str:

@@ -5,32 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from kgx.model import STATUSES
+from kgx.model.score import Score
 from kgx.profile import Profile
 from kgx.review.facts import Fact, Names, Sheet, families
 from kgx.review.matching import Matcher
 
 _PRESENT = STATUSES[0]
-
-
-@dataclass
-class Score:
-    """Precision, recall and F1 are percentages."""
-
-    right: int = 0
-    found: int = 0
-    labelled: int = 0
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.right / (self.found or 1)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.right / (self.labelled or 1)
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.right / (self.found + self.labelled or 1)
 
 
 @dataclass

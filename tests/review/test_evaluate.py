@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import kgx
 from kgx import review
+from kgx.model.score import Score
 from kgx.review.matching import _largest_matching
-from kgx.review.scores import Accuracy, Score
+from kgx.review.scores import Accuracy
 from kgx.structure import segment
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "bulletins"

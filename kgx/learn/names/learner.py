@@ -11,7 +11,7 @@ from kgx.learn.corpus import read_corpus
 from kgx.learn.folds import Progress, assign, splits
 from kgx.learn.names.model import Labeller, Weights
 from kgx.learn.names.tags import Span
-from kgx.learn.scores import Name, NameScores, matches
+from kgx.learn.scores import Name, Scores, score_of
 from kgx.learn.sentences import Sentence
 from kgx.lexicon.language import words
 from kgx.lexicon.pieces import piece_bounds
@@ -60,23 +60,23 @@ class NameLearner:
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
-    ) -> NameScores:
+    ) -> Scores:
         documents = [example.sentence.document for example in self._examples]
         places, names = assign(documents, folds), list[Name]()
         for fold, rest, held in splits(self._examples, [places[d] for d in documents], progress):
             model = _fit(rest)
             names += (name for example in held for name in example.names(model, fold))
-        return NameScores(names)
+        return Scores.of_names(names)
 
 
-def score(model: Labeller, corpus: Sequence[Path]) -> NameScores:
+def score(model: Labeller, corpus: Sequence[Path]) -> Scores:
     examples = _read(corpus, model.types)
     kinds = {kind for example in examples for *_, kind in example.spans}
     if kinds.isdisjoint(model.types):
         own, others = ", ".join(model.types), ", ".join(sorted(kinds))
         cause = f"the model finds the types {own}, and these are {others}; rename them"
         raise InputError(", ".join(map(str, corpus)), cause)
-    return NameScores([name for example in examples for name in example.names(model, 0)])
+    return Scores.of_names([name for example in examples for name in example.names(model, 0)])
 
 
 def _read(corpus: Sequence[Path], types: Iterable[str] = ()) -> list[Example]:
@@ -113,4 +113,4 @@ def _weights(examples: Sequence[Example], progress: Progress) -> Weights:
 
 
 def _f1(model: Labeller, examples: Sequence[Example]) -> float:
-    return matches([name for example in examples for name in example.names(model, 0)])[-1]
+    return score_of([name for example in examples for name in example.names(model, 0)]).f1

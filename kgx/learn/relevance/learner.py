@@ -13,7 +13,7 @@ from kgx.learn.folds import Progress, assign, splits
 from kgx.learn.relevance.copies import originals
 from kgx.learn.relevance.model import THRESHOLD, Relevance, Weights
 from kgx.learn.relevance.terms import plain_words, terms
-from kgx.learn.scores import Prediction, TextScores
+from kgx.learn.scores import Prediction, Scores
 
 _COST = 100
 _FEWEST_TEXTS, _MOST_TERMS = 2, 100_000
@@ -61,7 +61,7 @@ class RelevanceLearner:
 
     def cross_validate(
         self, folds: int | str | Path, progress: Progress = lambda done, total: None
-    ) -> TextScores:
+    ) -> Scores:
         """Near-duplicates are one document. A fold's terms and weights are from the others."""
         firsts = [self._texts[at].id for at in self._originals]
         if isinstance(folds, int):
@@ -75,11 +75,11 @@ class RelevanceLearner:
         predictions = []
         for fold, rest, held in splits(self._texts, [places[name] for name in firsts], progress):
             predictions += _predictions(self._fit(rest), held, fold)
-        return TextScores(predictions)
+        return Scores.of_texts(predictions)
 
 
-def score(model: Relevance, corpus: Sequence[Path]) -> TextScores:
-    return TextScores(_predictions(model, read_texts(corpus), 0))
+def score(model: Relevance, corpus: Sequence[Path]) -> Scores:
+    return Scores.of_texts(_predictions(model, read_texts(corpus), 0))
 
 
 def _predictions(model: Relevance, texts: Sequence[Text], fold: int) -> list[Prediction]:

@@ -1,13 +1,14 @@
 """A logistic regression on TF-IDF, and its file."""
 
 from dataclasses import dataclass
-from math import hypot, log, tanh
+from math import hypot, log
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
 from kgx.learn import saved
+from kgx.learn.linear import logistic
 from kgx.learn.relevance.terms import plain_words, terms
 from kgx.read.text import read_text
 
@@ -37,8 +38,7 @@ class Relevance:
             if found := known.get(term):
                 values.append(value := (1 + log(count)) * found[0])
                 total += value * found[1]
-        odds = self.weights.bias + total / (hypot(*values) or 1)
-        return (1 + tanh(odds / 2)) / 2
+        return logistic(self.weights.bias + total / (hypot(*values) or 1))
 
     def holds(self, text: str) -> bool:
         return self.score(text) >= THRESHOLD
