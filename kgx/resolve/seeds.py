@@ -104,7 +104,7 @@ def examples(
         ).append(seed)
     for document in documents:
         text = Text(outline_of(document, profile), chain_settings(profile), profile)
-        words = {word for chain in text.chains for word in words_of(chain)}
+        words = dict.fromkeys(word for chain in text.chains for word in words_of(chain))
         for seed in (
             *by_document.get(document.id, ()),
             *(s for w in words for s in by_word.get(w, ())),

@@ -1,6 +1,7 @@
 """What relevance and names share: the command, the manual and the model files."""
 
 import json
+import os
 import random
 import re
 import shlex
@@ -97,3 +98,33 @@ def test_applying_a_model_needs_no_extra(models):
         "print({'sklearn', 'scipy', 'numba', 'spacy', 'pycrfsuite'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=models).strip() == b"set()"
+
+
+@pytest.mark.parametrize("kind", ["persons", "attributes", "identity"])
+def test_a_model_of_people_is_sent_to_a_profile(tmp_path, kind):
+    (tmp_path / "m").write_text(json.dumps({"kind": f"kgx-{kind}", "format": 1}))
+    with pytest.raises(kgx.UsageError, match=r"a model of people; name it in the \[chains\]"):
+        kgx.load_model(tmp_path / "m")
+
+
+def test_a_mistyped_setting_is_named(sentences):
+    with pytest.raises(kgx.UsageError, match='unknown setting "minpoz"; did you mean "minpos"'):
+        kgx.learner(sentences, minpoz=2)
+
+
+def test_attributes_are_learned_alike_in_every_process(tmp_path):
+    """Python orders a set of words anew in each, and the folds must not follow that."""
+    folder = Path(__file__).parents[2] / "examples" / "people-training"
+    lines = (folder / "news.jsonl").read_text(encoding="utf-8").splitlines()
+    (tmp_path / "news.jsonl").write_text("\n".join(lines[:60]), encoding="utf-8")
+    program = (
+        "import kgx, sys; learner = kgx.learner('news.jsonl', method='attributes',"
+        " seeds=sys.argv[1]); print([example.seed.name for example in learner._found])"
+    )
+    command = [sys.executable, "-c", program, folder / "seeds.csv"]
+    one, other = (
+        subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert b"Yolanda Orrindale" in one
+    assert one == other
