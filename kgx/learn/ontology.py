@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kgx.errors import InputError
-from kgx.read.text import read_bytes
+from kgx.read.text import read_text
 
 
 def key(name: str) -> str:
@@ -35,12 +35,11 @@ def read_ontology(path: Path) -> Ontology:
     import rdflib
     from rdflib import OWL, RDFS
 
-    data, syntax = (
-        read_bytes(path),
-        rdflib.util.guess_format(path.name.lower()) or "turtle",
-    )
+    text = read_text(path)
+    # Ontology editors save any syntax as .owl.
+    is_xml = rdflib.util.guess_format(path.name.lower()) == "xml" and text.lstrip().startswith("<")
     try:
-        graph = rdflib.Graph().parse(data=data, format="xml" if syntax == "xml" else "turtle")
+        graph = rdflib.Graph().parse(data=text, format="xml" if is_xml else "turtle")
     except Exception as error:  # Each of rdflib's parsers has errors of its own.
         cause = " ".join(str(error).split())[:200]
         raise InputError(path, f"not Turtle or RDF/XML: {cause}") from None
