@@ -9,9 +9,10 @@ from kgx.errors import InputError
 from kgx.model import Document
 from kgx.pipeline import outline_of
 from kgx.profile import Profile
-from kgx.read import holds_many, read
+from kgx.read import holds_many
 from kgx.review.facts import Sheet
 from kgx.review.labels import document_key, read_labels
+from kgx.review.reading import documents
 from kgx.review.scores import Evaluation
 from kgx.review.vocabulary import Vocabulary
 from kgx.structure import Outline
@@ -33,8 +34,7 @@ class Corpus:
         self._unlabelled: list[str] = []
 
     def __iter__(self) -> Iterator[tuple[Outline, Sheet]]:
-        language = self._profile.settings.language.code
-        for document in (d for path in self._paths for d in read(path, language=language)):
+        for document in documents(self._paths, self._profile):
             try:
                 if isinstance(document, InputError):
                     raise document

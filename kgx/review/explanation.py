@@ -9,8 +9,8 @@ from kgx.errors import InputError, UsageError, unknown
 from kgx.model import Document, Mention, Relation, Section, one_a_label
 from kgx.pipeline import conclude, outline_of
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
-from kgx.read import read
 from kgx.review.drops import Drop, find_drops
+from kgx.review.reading import documents
 from kgx.structure import Outline
 
 
@@ -80,8 +80,7 @@ def explain(
 ) -> Explanation:
     """Extract a document and keep the reasons. `id` picks one from a file that holds several."""
     profile = as_profile(profile)
-    language = profile.settings.language.code
-    document = source if isinstance(source, Document) else _chosen(Path(source), id, language)
+    document = source if isinstance(source, Document) else _chosen(Path(source), id, profile)
     outline = outline_of(document, profile)
     relations = conclude(outline, profile).relations
     drops = tuple(find_drops(outline, relations, profile))
@@ -99,9 +98,9 @@ def _labels(mentions: Iterable[Mention]) -> str:
     return ", ".join(mention.label for mention in one_a_label(mentions))
 
 
-def _chosen(path: Path, name: str | None, language: str) -> Document:
+def _chosen(path: Path, name: str | None, profile: Profile) -> Document:
     names: list[str] = []
-    found = list(read(path, language=language))
+    found = list(documents([path], profile))
     for document in found:
         if isinstance(document, Document):
             if document.id == name or (name is None and len(found) == 1):
