@@ -140,11 +140,12 @@ def _check(options: Namespace, has_settings: bool) -> None:
         raise kgx.UsageError(f"--method {options.method} takes no --test; score with --folds")
     if options.predictions and not is_scored:
         raise kgx.UsageError("--predictions needs --folds or --test")
-    if options.swrl and (
-        options.method not in (None, "combined", "rules")
-        or not options.swrl.lower().endswith((".owl", ".ttl"))
-    ):
-        raise kgx.UsageError("--swrl takes a .owl or .ttl file, and a method that has rules")
+    if options.swrl:
+        from kgx.learn.rules.swrl import checked_syntax
+
+        if options.method not in (None, "combined", "rules"):
+            raise kgx.UsageError("--swrl takes a method that has rules: combined or rules")
+        checked_syntax(Path(options.swrl))
     inputs = options.model, options.ontology, options.background, options.folds, options.seeds
     read = [Path(name) for name in (*options.corpus, *(options.test or ()), *inputs) if name]
     written = [Path(name) for name in (options.output, options.predictions, options.swrl) if name]

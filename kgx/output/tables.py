@@ -14,7 +14,7 @@ Rows = Iterable[Sequence[Cell]]
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-# A spreadsheet set to French starts a cell at each semicolon or line end, even within quotes.
+# With a decimal comma, a spreadsheet starts a cell at each semicolon or line end, even in quotes.
 _INNER_FORMULA = re.compile(r'[;\t\r\n](?="*[=+\-@])')
 _NARROWEST_WRAPPED = 24
 _GUTTER = "  "

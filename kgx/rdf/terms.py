@@ -54,7 +54,7 @@ def checked_base(base: str) -> str:
     try:
         NamedNode(f"{base}#")
     except ValueError:
-        example = "https://example.org/bulletins/"
+        example = "https://example.org/data/"
         raise UsageError(f'--base "{base}" is not an IRI without "#"; try {example}') from None
     return base if base.endswith(("/", ":")) else f"{base}/"
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from kgx.errors import KgxError
 from kgx.profile import Settings
 
 ENTITIES = "entities"
@@ -36,7 +37,7 @@ class Sheet:
     matching: Matching = "label"
 
 
-class Unscorable(Exception):
+class Unscorable(KgxError):
     """A label that is left out, with a warning."""
 
 

@@ -1,14 +1,13 @@
 """An explanation as one HTML page, with no script and nothing to fetch."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from kgx.errors import UsageError
 from kgx.files import Output, exists, writing
+from kgx.output.highlights import Highlight, pieces
 from kgx.output.tables import printable
 from kgx.review.explanation import Explanation, describe
 
@@ -31,13 +30,6 @@ blockquote { margin: .3em 0; padding-left: .7em; border-left: 3px solid #d9a400 
 """
 _GOLDEN_ANGLE = 137
 """In degrees of hue. Steps of it keep any number of colours apart."""
-
-
-class _Span(NamedTuple):
-    start: int
-    end: int
-    style: str
-    note: str = ""
 
 
 class _Markup(str):
@@ -124,34 +116,26 @@ def _reasons(explanation: Explanation) -> Iterator[_Markup]:
         yield _tag("p", _link(mention.label, mention.start), " ", _tag("small", reason))
 
 
-def _spans(explanation: Explanation) -> Iterator[_Span]:
+def _highlights(explanation: Explanation) -> Iterator[Highlight]:
     outline, tokens = explanation.outline, explanation.outline.tokens
     headings = (sentence for sentence, heading in outline.headings.items() if not heading.run_in)
     for style, sentences in ("avoided", outline.avoided), ("heading", headings):
         for sentence in sentences:
-            yield _Span(*tokens.span(*tokens.sentences[sentence : sentence + 2]), style)
+            yield Highlight(*tokens.span(*tokens.sentences[sentence : sentence + 2]), style)
     for mention in chain.from_iterable(outline.mentions.values()):
         note = f"{mention.type}: {describe(mention)}"
-        yield _Span(mention.start, mention.end, f"type-{mention.type}", note)
+        yield Highlight(mention.start, mention.end, f"type-{mention.type}", note)
     for mention, reason in explanation.drops:
-        yield _Span(mention.start, mention.end, "dropped", f"dropped: {reason}")
+        yield Highlight(mention.start, mention.end, "dropped", f"dropped: {reason}")
     for relation in explanation.relations:
         for evidence in relation.evidence:
             note = f"evidence for {explanation.title(relation)}"
-            yield _Span(evidence.start, evidence.end, "evidence", note)
+            yield Highlight(evidence.start, evidence.end, "evidence", note)
 
 
 def _highlighted(explanation: Explanation) -> Iterator[str]:
-    """Spans overlap freely, so the text is cut wherever one starts or ends."""
-    text = explanation.document.text
-    opening: dict[int, list[_Span]] = defaultdict(list)
-    cuts = {0, len(text), *(branch.start for branch in explanation.tree())}
-    for span in dict.fromkeys(_spans(explanation)):
-        opening[span.start].append(span)
-        cuts.update((span.start, span.end))
-    active: list[_Span] = []
-    for start, end in pairwise(sorted(cuts)):
-        active = [span for span in (*opening[start], *active) if span.end > start]
-        styles = " ".join(dict.fromkeys(span.style for span in active))
-        notes = " | ".join(span.note for span in active if span.note)
-        yield _tag("span", text[start:end], id=f"at-{start}", class_=styles, title=notes)
+    sections = (branch.start for branch in explanation.tree())
+    for start, piece, over in pieces(explanation.document.text, _highlights(explanation), sections):
+        styles = " ".join(dict.fromkeys(highlight.style for highlight in over))
+        notes = " | ".join(highlight.note for highlight in over if highlight.note)
+        yield _tag("span", piece, id=f"at-{start}", class_=styles, title=notes)
