@@ -17,15 +17,14 @@ from kgx.batch.recipe import Recipe
 from kgx.batch.tasks import Sent, Task, blame
 from kgx.batch.work import Converter, attempt
 from kgx.errors import InputError, KgxError, RemoteError, UsageError
+from kgx.learn.needs import install_command
 from kgx.read import content
 from kgx.version import __version__
-
-INSTALL = "pip install 'kgx-builder[cluster]'"
 
 try:
     import distributed
 except ImportError:
-    raise KgxError(f"--scheduler needs Dask; run {INSTALL}") from None
+    raise KgxError(f"--scheduler needs Dask; run: {install_command('cluster')}") from None
 
 CONNECT_SECONDS = 10.0
 PATIENCE = 30.0
@@ -172,7 +171,7 @@ def _errand(run: str, version: str) -> Callable[[bytes, bytes], list[bytes] | st
     """Dask sends an inner function whole, so the scheduler needs no kgx, and a worker can say that
     it lacks one. The function must use no global name.
     """
-    remedy = f"on each worker, run pip install 'kgx-builder[cluster]=={version}'"
+    remedy = f"on each worker, install kgx {version} from the same wheel or git URL as here"
 
     def errand(kit: bytes, tasks: bytes) -> list[bytes] | str:
         from distributed import get_worker

@@ -1,5 +1,7 @@
-"""The optional libraries of learning."""
+"""Optional libraries, and the commands that install them."""
 
+import shlex
+import sys
 from importlib.util import find_spec
 
 from kgx.errors import KgxError
@@ -7,7 +9,17 @@ from kgx.errors import KgxError
 _LIBRARIES = "numba", "sklearn", "spacy"
 
 
+def python_command(*words: str) -> str:
+    """A command for this Python. The `pip` or `python` on the PATH may be another's."""
+    return shlex.join([sys.executable, "-m", *words])
+
+
+def install_command(extra: str) -> str:
+    """pip reads the extra from the installed kgx, so it works wherever that came from."""
+    return python_command("pip", "install", f"kgx-builder[{extra}]")
+
+
 def check_installed(*libraries: str) -> None:
     """By default, those that learning relations, and applying a kernel, need."""
     if not all(map(find_spec, libraries or _LIBRARIES)):
-        raise KgxError("learned models need an extra; run: pip install 'kgx-builder[learn]'")
+        raise KgxError(f"learned models need an extra; run: {install_command('learn')}")
