@@ -1,13 +1,12 @@
-"""The profile of docs/profiles.md works as the page says, and the page has every setting."""
+"""docs/profiles.md shows the starter as it is, and the manual has every setting and value."""
 
-import csv
-import io
 import re
+import tomllib
 from pathlib import Path
 
 import msgspec
 
-import kgx
+from kgx.curate import init
 from kgx.profile import Settings
 from kgx.profile.profile import (
     EVENT_CUES,
@@ -23,15 +22,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "profiles.md").read_text(encoding="utf-8")
 
 
-def test_the_example_gives_the_table_shown(tmp_path):
-    for name, text in re.findall(r"^`([\w.]+)`\n\n```\w*\n(.*?)```", PAGE, re.M | re.S):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    output = io.BytesIO()
-    kgx.extract_to(output, tmp_path / "report.txt", format="csv", profile=tmp_path)
-    rows = csv.DictReader(io.StringIO(output.getvalue().decode("utf-8-sig")))
-    found = [" | ".join(row[key] for key in ("date", "machine", "fault", "status")) for row in rows]
-    assert len(found) == 3
-    assert found == re.findall(r"^\| (2024.*) \|$", PAGE, re.M)
+def test_the_page_shows_the_files_that_init_writes(tmp_path):
+    written = tomllib.loads(init(tmp_path).read_text(encoding="utf-8"))
+    assert tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1]) == written
+    assert (tmp_path / "samples" / "report.txt").read_text(encoding="utf-8") in PAGE
 
 
 def test_every_setting_is_described():
