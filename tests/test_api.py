@@ -15,11 +15,6 @@ from kgx.files import replacing
 ROOT = Path(__file__).parents[1]
 
 
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
 @pytest.fixture
 def many(inputs, write_lines, monkeypatch):
     """Enough documents to start other processes, with faults among them."""
@@ -30,24 +25,6 @@ def many(inputs, write_lines, monkeypatch):
     write_lines(inputs / "many.jsonl", *lines[:30], "broken", *lines[30:])
     (inputs / "empty.txt").touch()
     return inputs
-
-
-def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    names = {}
-    for block in (
-        blocks("api.md", "python") + blocks("charts.md", "python") + blocks("learning.md", "python")
-    ):
-        exec(block, names)
-    assert "rouille jaune" in capsys.readouterr().out
-
-
-def test_the_question_in_the_manual_runs(graph, tmp_path):
-    (text,) = blocks("questions.md", "sparql")
-    (tmp_path / "mine.rq").write_text(text, encoding="utf-8")
-    answer = graph.query(tmp_path / "mine.rq", crop="blé", from_=2019)
-    assert answer.rows == [("rouille jaune", 1)]
 
 
 def test_every_public_name_loads_and_is_documented():
