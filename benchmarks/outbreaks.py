@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import kgx
+from kgx.model.score import Score
 
 KINDS = {"country": "Country", "area": "Province", "district": "City", "town": "City"}
 """BAND's type for each kind of place. It has two types for a disease, which count as one."""
@@ -32,9 +33,8 @@ def main(path: Path) -> None:
         for count, spans in (("true", true), ("found", found), ("right", true & found)):
             tally.update((kind, count) for *_, own in spans for kind in (own, "all"))
     for kind in sorted({kind for kind, _ in tally}):
-        true_, found_, right = (tally[kind, count] for count in ("true", "found", "right"))
-        scores = right / found_, right / true_, 2 * right / (true_ + found_)
-        print("{:9} P {:.1%}  R {:.1%}  F1 {:.1%}".format(kind, *scores))
+        score = Score(*(tally[kind, count] for count in ("right", "found", "true")))
+        print(f"{kind:9} P {score.precision:.1f}  R {score.recall:.1f}  F1 {score.f1:.1f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The jobs that kgx does, for Python programs. The command line calls nothing else."""
+"""The jobs that kgx does, for Python programs."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
     from kgx.explore.charts.chart import Chart
     from kgx.explore.compare import Comparison
-    from kgx.learn.methods import AnyLearner, AnyModel, AnyScores
+    from kgx.learn.methods import AnyLearner, AnyModel
+    from kgx.learn.scores import Scores
     from kgx.resolve.learners import PeopleLearner
     from kgx.store.build import BuildReport
     from kgx.store.removal import RemovalReport
@@ -239,7 +240,7 @@ def load_model(path: str | Path) -> "AnyModel":
     return methods.load(Path(path))
 
 
-def score_model(model: "AnyModel", corpus: Inputs, *, reparse: bool = False) -> "AnyScores":
+def score_model(model: "AnyModel", corpus: Inputs, *, reparse: bool = False) -> "Scores":
     """With `reparse`, the corpus's own parses give way to those of the model's parser."""
     from kgx.learn import methods
 

@@ -8,10 +8,11 @@ from typing import NamedTuple, TypeVar
 
 from pyoxigraph import Literal, NamedNode, Variable
 
+from kgx.errors import KgxError
 from kgx.rdf.terms import PREFIXES
 
 
-class Unsupported(Exception):
+class Unsupported(KgxError):
     """The columns cannot vouch for the answer to this query."""
 
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 AnyLearner: TypeAlias = "Learner | RelevanceLearner | NameLearner"
 AnyModel: TypeAlias = "Model | Relevance | Labeller"
-AnyScores: TypeAlias = Scores
 
 
 def learner(corpus: Sequence[Path], options: Mapping[str, Any]) -> AnyLearner:

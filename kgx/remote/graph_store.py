@@ -32,7 +32,7 @@ def checked_graph_name(iri: str) -> str:
     try:
         return NamedNode(iri).value
     except ValueError:
-        example = "https://example.org/bulletins/"
+        example = "https://example.org/data/"
         raise UsageError(f'--named-graph "{iri}" is not an IRI; try {example}') from None
 
 

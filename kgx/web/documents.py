@@ -1,10 +1,7 @@
 """A document's page, with its evidence marked, and its original file."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
@@ -12,17 +9,12 @@ from starlette.responses import FileResponse, Response
 from kgx.explore.families import WHOLE
 from kgx.explore.selection import variable
 from kgx.model import Document
+from kgx.output.highlights import Highlight, pieces
 from kgx.web.views import Data
 from kgx.web.visit import Visit
 
 _KEY = re.compile("[0-9a-f]+")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff]|\(cid:\d{1,5}\)")
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    style: str
 
 
 def _facts(visit: Visit, key: str) -> tuple[str, dict[str, str]]:
@@ -49,16 +41,15 @@ def show(visit: Visit, key: str) -> Response:
         reports.sort(key=lambda row: persons.index(row[variable(WHOLE)]))
     chosen = f"{iri}/{visit.option('report')}"
     spans = [
-        Span(
+        Highlight(
             int(r["start"] or 0),
             int(r["end"] or 0),
             "chosen" if r["report"] == chosen else "evidence",
         )
         for r in reports
     ]
-    pieces = _pieces(document, spans)
     values = {"facts": facts, "reports": reports, "chosen": chosen, "has_original": bool(original)}
-    return visit.page("document", 200, key=key, pieces=pieces, **values)
+    return visit.page("document", 200, key=key, pieces=_styled(document, spans), **values)
 
 
 def original(visit: Visit, key: str) -> Response:
@@ -72,14 +63,7 @@ def original(visit: Visit, key: str) -> Response:
     return FileResponse(path, 200, headers, "application/octet-stream", filename=name)
 
 
-def _pieces(document: Document, evidence: Sequence[Span]) -> Iterator[tuple[str, list[str]]]:
-    """The whole text, cut wherever a style starts or ends."""
-    spans = [*evidence, *(Span(mark.start, mark.end, mark.kind) for mark in document.marks)]
-    changes: dict[int, Counter[str]] = {0: Counter(), len(document.text): Counter()}
-    for start, end, style in spans:
-        changes.setdefault(start, Counter())[style] += 1
-        changes.setdefault(end, Counter())[style] -= 1
-    styles = Counter[str]()
-    for start, end in pairwise(sorted(changes)):
-        styles.update(changes[start])
-        yield _UNREADABLE.sub(" ", document.text[start:end]), sorted(+styles)
+def _styled(document: Document, evidence: Sequence[Highlight]) -> Iterator[tuple[str, list[str]]]:
+    marks = (Highlight(mark.start, mark.end, mark.kind) for mark in document.marks)
+    for _, piece, over in pieces(document.text, [*evidence, *marks]):
+        yield _UNREADABLE.sub(" ", piece), sorted({highlight.style for highlight in over})
