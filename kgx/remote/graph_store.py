@@ -39,7 +39,7 @@ def checked_graph_name(iri: str) -> str:
 class GraphStore:
     def __init__(self, url: str, named_graph: str, timeout: float | None) -> None:
         self._server = Server(url, timeout, _HINT)
-        self._graph = checked_graph_name(named_graph)
+        self._graph, self._is_oxigraph = checked_graph_name(named_graph), False
         if {"graph", "graph-uri", "default", "context"} & set(parse_qs(urlsplit(url).query, True)):
             raise UsageError("the URL names a graph; end it before the ?, and give --named-graph")
 
@@ -127,6 +127,8 @@ class GraphStore:
     def _write(self, method: str, graph: str, chunk: bytes | None) -> requests.Response:
         # A late PUT that ended after its repeat would wipe out the chunks sent in between.
         headers, params = {"Content-Type": _TURTLE}, {"graph": graph}
+        if method == "POST" and self._is_oxigraph:  # Its bulk loader is three times as fast.
+            params["no_transaction"] = ""
         return self._server.send(method, headers, chunk, params, repeat_if_late=method == "POST")
 
     def _check_address(self) -> None:
@@ -138,6 +140,7 @@ class GraphStore:
         """Whether the address has content for a graph that cannot exist."""
         params = {"graph": uuid4().urn}
         with self._server.send("GET", {"Accept": _TURTLE}, params=params) as response:
+            self._is_oxigraph = response.headers.get("Server", "").startswith("Oxigraph/")
             if response.status_code in (204, 404):
                 return False
             if response.status_code == 400:
