@@ -14,7 +14,6 @@ if TYPE_CHECKING:
         extract,
         extract_text,
         extract_to,
-        find_inputs,
         identify,
         learner,
         load_model,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
         remove,
         score_model,
     )
+    from kgx.batch.inputs import find_inputs
     from kgx.output.records import record
     from kgx.profile import Profile
     from kgx.store.graph import Graph
@@ -66,6 +66,7 @@ _MODULES = {
     "Graph": "kgx.store.graph",
     "Profile": "kgx.profile",
     "RemoteGraph": "kgx.store.published",
+    "find_inputs": "kgx.batch.inputs",
     "record": "kgx.output.records",
     "serve": "kgx.web.server",
 }

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from kgx import batch, pipeline, read
-from kgx.errors import InputError, UsageError
+from kgx import batch, pipeline
+from kgx.batch.inputs import Inputs, OnError, find_inputs, listed, sifted
+from kgx.errors import UsageError
 from kgx.files import DEFAULT_GRAPH, Output, exists, writing
 from kgx.learn.needs import check_installed
 from kgx.learn.options import PEOPLE_METHODS
@@ -34,10 +35,6 @@ if TYPE_CHECKING:
     from kgx.store.removal import RemovalReport
     from kgx.store.update import Progress
 
-T = TypeVar("T")
-Inputs = str | Path | Iterable[str | Path]
-"""Files and folders. Folders are read recursively."""
-OnError = Callable[[InputError], None]
 PEOPLE = "people"
 
 
@@ -60,7 +57,7 @@ def build(
 
     last = read_state(Path(graph))
     base = checked_base(base or (last.base if last else DEFAULT_BASE))
-    paths, skipped = find_inputs(given := _listed(inputs))
+    paths, skipped = find_inputs(given := listed(inputs))
     loaded = as_profile(profile or _profile_of(graph))
     plan = Plan(Path(graph), loaded, base, jobs, scheduler, progress)
     report = builder.build(list(map(Path, given)), paths, plan)
@@ -86,7 +83,7 @@ def remove(
     from kgx.store import removal
     from kgx.store.update import Plan
 
-    names = list(map(str, _listed(documents)))
+    names = list(map(str, listed(documents)))
     if "" in names or not (names or missing or superseded):
         raise UsageError("name the documents to remove, or give --missing")
     base = finished_state(Path(graph)).base
@@ -104,7 +101,7 @@ def extract(
 ) -> Iterator[Extraction]:
     """Extract each document, with no graph. A bad input is raised, or passed to `on_error`."""
     results = batch.run(find_inputs(inputs)[0], as_profile(profile), _unchanged, jobs, scheduler)
-    return _sifted(results, on_error)
+    return sifted(results, on_error)
 
 
 def extract_text(text: str, *, profile: AnyProfile = DEFAULT_PROFILE) -> Extraction:
@@ -129,7 +126,7 @@ def extract_to(
     overwrites = isinstance(output, str | Path) and exists(output)
     if overwrites and any(exists(path) and path.samefile(str(output)) for path in paths):
         raise UsageError(f"{output} is one of the inputs; write to another file or folder")
-    parts = _sifted(batch.run(paths, loaded, writer, jobs, scheduler), on_error)
+    parts = sifted(batch.run(paths, loaded, writer, jobs, scheduler), on_error)
     with writing(output) as stream:
         stream.writelines(writer(loaded).join(parts))
 
@@ -151,7 +148,7 @@ def identify(
     name, loaded = " ".join((name or "").split()), as_profile(profile)
     persons.chain_settings(loaded)
     results = batch.run(find_inputs(inputs)[0], loaded, partial(persons.sighter, name=name), jobs)
-    return persons.identify(list(_sifted(results, on_error)), name, loaded)
+    return persons.identify(list(sifted(results, on_error)), name, loaded)
 
 
 def questions(
@@ -211,7 +208,7 @@ def learner(corpus: Inputs, **options: Any) -> "AnyLearner | PeopleLearner":
         return _people_learner(corpus, **options)
     if misplaced := {"seeds", "profile"} & options.keys():
         raise UsageError(f"--{min(misplaced)} goes with the methods for people")
-    return methods.learner(list(map(Path, _listed(corpus))), options)
+    return methods.learner(list(map(Path, listed(corpus))), options)
 
 
 def _people_learner(
@@ -221,12 +218,12 @@ def _people_learner(
         needs = "" if method == "persons" else "needs --seeds, and "
         raise UsageError(f"--method {method} {needs}takes no setting but --profile")
     check_installed("sklearn")
+    from kgx.batch import reading
     from kgx.resolve.learners import AttributeLearner, IdentityLearner, PersonLearner
     from kgx.resolve.persons import chain_settings
 
     chain_settings(loaded := as_profile(profile))
-    found = ((path, item) for path in find_inputs(inputs)[0] for item in read.read(path))
-    documents = list(_sifted(found, None))
+    documents = list(sifted(enumerate(reading.documents(find_inputs(inputs)[0], loaded)), None))
     if method == "persons":
         return PersonLearner(documents, loaded)
     learner = AttributeLearner if method == "attributes" else IdentityLearner
@@ -244,7 +241,7 @@ def score_model(model: "AnyModel", corpus: Inputs, *, reparse: bool = False) -> 
     """With `reparse`, the corpus's own parses give way to those of the model's parser."""
     from kgx.learn import methods
 
-    return methods.score(model, list(map(Path, _listed(corpus))), reparse)
+    return methods.score(model, list(map(Path, listed(corpus))), reparse)
 
 
 def ontology(profile: AnyProfile = DEFAULT_PROFILE) -> "rdflib.Graph":
@@ -260,32 +257,6 @@ def export_ontology(
     export.write(triples, path, prefixes)
 
 
-def find_inputs(inputs: Inputs) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those met in folders that are not documents."""
-    given = _listed(inputs)
-    if not given or "" in given:
-        cause = "an input's path is empty" if given else "no input"
-        raise UsageError(f'{cause}; name a file or a folder, or "." for the current one')
-    named = list(map(Path, given))
-    paths: list[Path] = []
-    skipped: list[Path] = []
-    explicit = set(named)
-    for path in read.find(named):
-        (skipped if path not in explicit and read.why_skipped(path) else paths).append(path)
-    if not paths:
-        cause = "no text, PDF, HTML, XML or JSON Lines file that holds documents; check the path"
-        raise InputError(", ".join(map(str, named)), cause)
-    if not any(map(exists, paths)):
-        faults = [f for path in paths for f in read.read(path) if isinstance(f, InputError)]
-        alike = [fault.path for fault in faults if fault.cause == faults[0].cause]
-        raise InputError(", ".join(alike), faults[0].cause)
-    return paths, skipped
-
-
-def _listed(inputs: Inputs) -> list[str | Path]:
-    return [inputs] if isinstance(inputs, str | Path) else list(inputs)
-
-
 def _profile_of(graph: str | Path) -> str:
     last = read_state(Path(graph))
     return last.checked_profile(Path(graph)) if last else DEFAULT_PROFILE
@@ -293,18 +264,6 @@ def _profile_of(graph: str | Path) -> str:
 
 def _unchanged(profile: Profile) -> Callable[[Extraction], Extraction]:
     return lambda extraction: extraction
-
-
-def _sifted(
-    results: Iterable[tuple[object, T | InputError]], on_error: OnError | None
-) -> Iterator[T]:
-    for _, result in results:
-        if not isinstance(result, InputError):
-            yield result
-        elif on_error:
-            on_error(result)
-        else:
-            raise result
 
 
 def _ontology(profile: Profile) -> tuple[Iterable[Quad], dict[str, str]]:

@@ -155,23 +155,12 @@ GIVEN = {
 }
 
 
-@pytest.fixture(scope="module")
-def archive(examples_graph, tmp_path_factory):
-    """A reader's graph: the examples, and two reports of a pest that they lack."""
-    folder = tmp_path_factory.mktemp("archive")
-    for day in 12, 26:
-        text = f"BSV Centre du {day} mars 2019\n\nColza\n\nDes méligèthes sont observés."
-        write(folder / "more" / f"{day}.txt", text)
-    kgx.build(folder / "more", shutil.copytree(examples_graph.folder, folder / "graph"))
-    return folder / "graph"
-
-
 @pytest.fixture
-def provide(archive, people_graph):
+def provide(examples_graph, people_graph):
     """Make the files that an example names, and the graphs, unless it builds its own."""
     graphs = {
-        "kgx-graph": copy_of(archive),
-        "my-graph": copy_of(archive),
+        "kgx-graph": copy_of(examples_graph.folder),
+        "my-graph": copy_of(examples_graph.folder),
         "people-graph": copy_of(people_graph.folder),
         "play-graph": play_graph,
     }

@@ -32,7 +32,7 @@ class Limits(NamedTuple):
     """The bytes allowed beyond those of a worker that has just started."""
 
 
-class Ended(Exception):
+class Ended(KgxError):
     """The process is gone: it died, or was killed as `Silent` or `Swollen`."""
 
 

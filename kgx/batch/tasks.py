@@ -10,7 +10,7 @@ from kgx.read import holds_many, read
 from kgx.read.formats import format_of
 from kgx.read.jsonl import LineDocument
 
-_BULLETIN = 16_000
+_USUAL = 16_000
 """The characters of a usual document."""
 
 
@@ -83,7 +83,7 @@ def size(task: Task) -> int:
 
 def weight(task: Task) -> int:
     """The work of extraction, in characters. The size of a PDF or a page says little of that."""
-    return max(size(task), _BULLETIN) if is_plain(task) else _BULLETIN
+    return max(size(task), _USUAL) if is_plain(task) else _USUAL
 
 
 def blame(task: Task, cause: str) -> InputError:

@@ -14,6 +14,7 @@ from kgx.learn.corpus import read_corpus
 from kgx.learn.folds import Progress, assign
 from kgx.learn.kernel.training import Trainer
 from kgx.learn.model import Model, Part, verdicts
+from kgx.learn.needs import download_command
 from kgx.learn.ontology import Ontology, key, read_ontology
 from kgx.learn.options import METHODS, PLAIN_METHODS, Options, Reading
 from kgx.learn.rules import prolog
@@ -48,7 +49,7 @@ class Learner:
         source = f"parsed by {parser}" if parsed else "with the corpus's parses"
         if parsed and parser == parsing.NO_PARSER:
             usual = syntax.usual_parser(options.language) * (not options.parser)
-            source = "not parsed" + f" (for more: python -m spacy download {usual})" * bool(usual)
+            source = "not parsed" + f" (for more: {download_command(usual)})" * bool(usual)
         count = sum(map(len, self._examples.values()))
         self.summary = f"{len(sentences):,} sentences, {source}; {count:,} candidates"
         self._allowed = lru_cache(1)(self._allowed_by)

@@ -19,6 +19,10 @@ def install_command(extra: str) -> str:
     return python_command("pip", "install", f"kgx-builder[{extra}]")
 
 
+def download_command(model: str) -> str:
+    return python_command("spacy", "download", model)
+
+
 def check_installed(*libraries: str) -> None:
     """By default, those that learning relations, and applying a kernel, need."""
     if not all(map(find_spec, libraries or _LIBRARIES)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kgx.errors import KgxError
 from kgx.learn import syntax
-from kgx.learn.needs import check_installed
+from kgx.learn.needs import check_installed, download_command
 from kgx.learn.sentences import Arc, Sentence, Token
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def check(name: str) -> None:
     """Only an installed spaCy model will do: a model's file must not make kgx run other code."""
     check_installed("spacy")
     if not _is_installed(name):
-        raise KgxError(f'no spaCy model "{name}"; run: python -m spacy download {name}')
+        raise KgxError(f'no spaCy model "{name}"; run: {download_command(name)}')
 
 
 @cache

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kgx.api import Inputs, OnError, find_inputs
+from kgx.batch.inputs import Inputs, OnError, find_inputs
+from kgx.batch.reading import documents
 from kgx.errors import InputError
 from kgx.model import Document
 from kgx.pipeline import outline_of
@@ -12,7 +13,6 @@ from kgx.profile import Profile
 from kgx.read import holds_many
 from kgx.review.facts import Sheet
 from kgx.review.labels import document_key, read_labels
-from kgx.review.reading import documents
 from kgx.review.scores import Evaluation
 from kgx.review.vocabulary import Vocabulary
 from kgx.structure import Outline

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from kgx.api import Inputs, OnError
+from kgx.batch.inputs import Inputs, OnError
 from kgx.errors import InputError, UsageError
 from kgx.model import Extraction
 from kgx.output.records import record

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from kgx.batch.reading import documents
 from kgx.errors import InputError, UsageError, unknown
 from kgx.model import Document, Mention, Relation, Section, one_a_label
 from kgx.pipeline import conclude, outline_of
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
 from kgx.review.drops import Drop, find_drops
-from kgx.review.reading import documents
 from kgx.structure import Outline
 
 
