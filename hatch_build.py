@@ -23,7 +23,9 @@ COMPILED = {
     "profile": "avoid usual",
     "relate": "context findings precision status structure subjects tables",
     "relate/events": "counts statements story",
-    "structure": "header headings outline passages places sections toponyms values",
+    "relate/attributes": "features text",
+    "structure": "chains header headings outline passages personhood persons places sections "
+    "toponyms values",
     "rdf": "mapping terms",
     "columns": "rows",
 }

@@ -29,20 +29,18 @@ def originals(folder: Path) -> list[Extraction]:
     return list(kgx.extract(folder, on_error=lambda fault: None))
 
 
-def variants(seeds: Sequence[Extraction]) -> Iterator[str]:
+def variants(real: Sequence[Extraction], seed: int = 0) -> Iterator[str]:
     """Texts without end, no two alike, and the same ones at each run."""
-    chance = random.Random(0)
-    regions = sorted({region.label for seed in seeds for region in seed.header.regions})
-    passages = [
-        passage for seed in seeds for passage in _paragraphs(seed.document.text)[_MASTHEAD:]
-    ]
+    chance = random.Random(seed)
+    regions = sorted({region.label for own in real for region in own.header.regions})
+    passages = [passage for own in real for passage in _paragraphs(own.document.text)[_MASTHEAD:]]
     seen = set()
     while True:
-        seed = chance.choice(seeds)
-        text = seed.document.text
-        for region in seed.header.regions:
+        original = chance.choice(real)
+        text = original.document.text
+        for region in original.header.regions:
             text = text.replace(region.text, chance.choice(regions))
-        if day := seed.header.date:
+        if day := original.header.date:
             text = text.replace(day[:4], str(chance.choice(_YEARS)))
         text = _FIGURE.sub(lambda figure: _near(figure[0], chance), text)
         parts = _paragraphs(text)

@@ -6,7 +6,6 @@ document, t for transitivity from neighbouring chains, and w for the wider conte
 
 from bisect import bisect_left
 from collections import Counter
-from functools import cached_property
 from math import log, sqrt
 from typing import Final, final
 
@@ -176,10 +175,7 @@ class Guesses:
 
     def __init__(self, text: Text, values: dict[str, str]) -> None:
         self._text, self.values = text, values
-
-    @cached_property
-    def _firsts(self) -> list[Mention]:
-        return sorted((self._text.chains[label][0] for label in self.values), key=BY_POSITION)
+        self._firsts = sorted([text.chains[label][0] for label in values], key=BY_POSITION)
 
     def around(self, label: str) -> list[str]:
         """The values of the chains that start nearest to one."""
