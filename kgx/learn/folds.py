@@ -3,15 +3,17 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import TypeVar
 
 from kgx.errors import InputError, UsageError
+from kgx.read.table import SEPARATORS, split
 from kgx.read.text import read_text
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
-_LINE = re.compile(r'"?(.*?)"?\s*[\s,;]\s*"?([0-9]{1,6})"?')
+_FOLD = re.compile(r"([0-9]{1,6})(?:[.,]0+)?")
 
 
 def assign(names: Iterable[str], folds: int | str | Path) -> dict[str, int]:
@@ -35,14 +37,35 @@ def splits(
         progress(done, len(numbers))
 
 
+def _rows(path: Path) -> list[tuple[int, str, int | None]]:
+    """Each line, id and fold, by the separator that gives the most folds."""
+    text, readings, unclosed = read_text(path), [], None
+    for separator in f"{SEPARATORS} ":
+        try:
+            rows = split(text, separator, path)
+            readings.append([(line, *_row(cells, separator)) for line, cells in rows])
+        except InputError as fault:
+            unclosed = fault
+    if unclosed and not readings:
+        raise unclosed
+    return max(readings, key=lambda rows: sum(fold is not None for _, _, fold in rows))
+
+
+def _row(cells: list[str], separator: str) -> tuple[str, int | None]:
+    """Further columns are notes, but between spaces the id is all that precedes the fold."""
+    filled = list(filter(None, map(str.strip, cells)))
+    name, fold, *_ = (" ".join(filled[:-1]), filled[-1]) if separator == " " else (*filled, "")
+    return name, int(found[1]) if name and (found := _FOLD.fullmatch(fold)) else None
+
+
 def _read(path: Path, documents: Sequence[str]) -> dict[str, int]:
     folds: dict[str, int] = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if found := _LINE.fullmatch(line.strip()):
-            if folds.setdefault(found[1], int(found[2])) != int(found[2]):
-                raise InputError(path, f'"{found[1]}" is in two folds; keep one', number)
-        elif folds and line.strip(" \t,;"):  # What comes before the first is a heading.
-            raise InputError(path, "expected a document's id and the number of its fold", number)
+    known = set(documents)
+    for line, name, fold in dropwhile(lambda row: row[1] not in known, _rows(path)):
+        if fold is None:
+            raise InputError(path, "expected a document's id and the number of its fold", line)
+        if folds.setdefault(name, fold) != fold:
+            raise InputError(path, f'"{name}" is in two folds; keep one', line)
     for document in documents:
         if document not in folds:
             raise InputError(path, f'no fold for the document "{document}"; add it')

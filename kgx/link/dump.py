@@ -19,6 +19,8 @@ from kgx.read.text import refusal
 
 _SYNTAXES = SYNTAXES | {".nq": RdfFormat.N_QUADS, ".trig": RdfFormat.TRIG}
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_NO_BASE = "relative://base/"
+"""Lets relative IRIs be parsed, and is then taken off them."""
 _DAMAGED = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -47,17 +49,21 @@ def _is_rdf(name: Path) -> bool:
 def _parsed(stream: IO[bytes], name: Path, path: Path) -> Iterator[Statement]:
     if not (syntax := _SYNTAXES.get(name.suffix.lower())):
         raise InputError(path, unknown("extension", name.suffix, _SYNTAXES))
-    if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+    if (start := stream.read(len(codecs.BOM_UTF8))) != codecs.BOM_UTF8:
         stream.seek(0)
     try:
         # Lenient, as one odd IRI among millions of triples should not stop a run.
-        for subject, predicate, value, _ in parse(stream, syntax, lenient=True):
+        for subject, predicate, value, _ in parse(stream, syntax, base_iri=_NO_BASE, lenient=True):
             tag = value.language if isinstance(value, Literal) else None
             yield _text(subject), predicate.value, _text(value), tag or ""
     except SyntaxError as error:
         cause = f"not valid {syntax.name}: {error.msg}; mend it, or fetch it again"
+        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or "UTF-8" in error.msg:
+            cause = "a thesaurus in another encoding is not read; save it as UTF-8"
         raise InputError(path, cause, error.lineno) from None
 
 
 def _text(term: object) -> str:
-    return term.value if isinstance(term, NamedNode | Literal) else str(term)
+    if isinstance(term, NamedNode):
+        return term.value.removeprefix(_NO_BASE)
+    return term.value if isinstance(term, Literal) else str(term)

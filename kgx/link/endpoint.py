@@ -10,7 +10,6 @@ from kgx.link import thesaurus
 from kgx.link.thesaurus import LABELS, SKOS, XL, Statement
 from kgx.rdf.terms import literal
 from kgx.remote.endpoint import Endpoint
-from kgx.remote.server import Server
 
 AGROVOC = "https://agrovoc.fao.org/sparql"
 BATCH = 10_000
@@ -21,24 +20,12 @@ _LINKS = (
 )
 
 
-class _Anonymous(Server):
-    """The password of the user's own store must not go to an address that they did not name."""
-
-    def _sign_in(self, scheme: str) -> None:
-        self._user = ""
-
-
-class _DefaultGraph(Endpoint):
-    def __init__(self, url: str, timeout: float) -> None:
-        self.server = (_Anonymous if url == AGROVOC else Server)(url, timeout, _HINT)
-        self._graph = ""
-
-
 def statements(
     url: str, languages: list[str], timeout: float, pause: float, progress: Callable[[int], object]
 ) -> Iterator[Statement]:
     """All the labels are fetched, because SPARQL cannot fold names as matching does."""
-    endpoint, fetched = _DefaultGraph(url, timeout), 0
+    # The password of the user's own store must not go to an address that they did not name.
+    endpoint, fetched = Endpoint(url, None, timeout, hint=_HINT, anonymous=url == AGROVOC), 0
     for predicate, pattern in _patterns(languages):
         last = ""
         # Each batch starts after the last key, so a server's own row limit loses nothing.

@@ -1,5 +1,6 @@
 """Link a profile to a thesaurus, and keep the result in an SSSOM file."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +9,9 @@ from kgx.errors import InputError
 from kgx.link import dump, endpoint, sssom
 from kgx.link.matching import CHAINED, Matcher, Proposal
 from kgx.link.names import LATIN, Names
-from kgx.link.thesaurus import Thesaurus, primary
+from kgx.link.thesaurus import Thesaurus, namespace, primary
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
-from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping
+from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping, is_iri, settled
 from kgx.remote.server import public_address
 
 
@@ -24,7 +25,7 @@ class Linked(NamedTuple):
     coverage: dict[str, tuple[int, int]]
     """For each type, how many concepts have an accepted link, and how many there are."""
     notes: list[str]
-    """Rows that have gone out of date, with their lines."""
+    """Rows that have gone out of date, with their lines, and concepts that cannot be linked."""
 
 
 def link(
@@ -56,6 +57,7 @@ def link(
     if not thesaurus.labels:
         cause = f"no SKOS label in {', '.join(languages)}; give --source a SKOS thesaurus"
         raise InputError(name, cause)
+    notes = _unlinkable(thesaurus, name)
     proposals = list(_proposals(profile, thesaurus))
     table = sssom.existing(path)  # Someone may have saved it since.
     added = _unseen([*_successors(table.mappings, profile, thesaurus), *proposals], table.mappings)
@@ -65,7 +67,22 @@ def link(
         added = [p._replace(doubt=p.doubt or "new since the last run") for p in added]
     if added or not table.rows:
         sssom.write(path, table, added, profile, thesaurus)
-    return _summary(path, len(added), profile, thesaurus)
+    return _summary(path, len(added), profile, thesaurus, notes)
+
+
+def _unlinkable(thesaurus: Thesaurus, name: str) -> list[str]:
+    """A note on the concepts that have no full IRI. If most have none, an error."""
+    concepts = thesaurus.labels.keys() - thesaurus.retired.keys()
+    if not (odd := [iri for iri in concepts if not is_iri(iri)]):
+        return []
+    fault = InputError(
+        name,
+        f"{len(odd):,} of {len(concepts):,} concepts, such as <{min(odd)}>, have no full IRI "
+        "to link to; give the thesaurus its address, as @base or xml:base",
+    )
+    if 2 * len(odd) > len(concepts):
+        raise fault
+    return [str(fault)]
 
 
 def _languages(profile: Profile) -> list[str]:
@@ -102,15 +119,35 @@ def _unseen(proposals: list[Proposal], rows: list[Mapping]) -> list[Proposal]:
     return unseen
 
 
-def _summary(path: Path, added: int, profile: Profile, thesaurus: Thesaurus) -> Linked:
-    rows, notes = sssom.existing(path).mappings, []
-    accepted = [row for row in rows if row.status == ACCEPTED]
-    for row in accepted:
+def _stale(path: Path, rows: list[Mapping], profile: Profile, target: Thesaurus) -> Iterator[str]:
+    """Accepted rows that no longer hold. Those of another vocabulary get one note for all."""
+    known = {*target.labels, *target.parents}.union(*target.parents.values())
+    spaces, foreign = set(map(namespace, known)), Counter[str]()
+    for row, now in zip(rows, settled(rows, profile.dictionaries), strict=True):
+        place = f"{path}:{row.line}"
+        if row.status != ACCEPTED:
+            continue
         if (row.type, row.slug) not in profile.by_slug:
-            notes.append(f'{path}:{row.line}: no {row.type} "{row.slug}"; mend or delete the row')
-        elif row.target in thesaurus.retired:
-            notes.append(f"{path}:{row.line}: {row.target} is retired; reject the row")
-    linked = {(row.type, row.slug) for row in accepted}
+            yield f'{place}: no {row.type} "{row.slug}"; mend or delete the row'
+        elif now.status != ACCEPTED:
+            yield f"{place}: left out, as its group lost this link; to keep it, clear the comment"
+        elif row.target in target.retired:
+            yield f"{place}: {row.target} is retired; reject the row"
+        elif namespace(row.target) not in spaces:
+            foreign[namespace(row.target)] += 1
+        elif row.target not in known:
+            yield f"{place}: {row.target} is not in the thesaurus; mend or reject the row"
+    for space, count in foreign.items():
+        yield f"{path}: the thesaurus has nothing in {space} (rows not checked: {count:,})"
+
+
+def _summary(
+    path: Path, added: int, profile: Profile, thesaurus: Thesaurus, notes: list[str]
+) -> Linked:
+    written = sssom.existing(path).mappings
+    rows = list(settled(written, profile.dictionaries))
+    notes = [*notes, *_stale(path, written, profile, thesaurus)]
+    linked = {(row.type, row.slug) for row in rows if row.status == ACCEPTED}
     coverage = {
         kind: (sum((kind, c.slug) in linked for c in d.concepts.values()), len(d.concepts))
         for kind, d in profile.dictionaries.items()

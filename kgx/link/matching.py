@@ -9,7 +9,7 @@ from kgx.lexicon.language import unaccented
 from kgx.link.names import LATIN, Names, taxon
 from kgx.link.thesaurus import Thesaurus, primary
 from kgx.model import Concept
-from kgx.profile.mappings import BROAD, CLOSE, EXACT
+from kgx.profile.mappings import BROAD, CLOSE, EXACT, MEMBER_OF
 
 LEXICAL, CHAINED = "semapv:LexicalMatching", "semapv:MappingChaining"
 _SHARED_EPITHET = 5
@@ -175,4 +175,4 @@ class Matcher:
                 unsure = self._latin[label] and self._latin[group] and not self._causes
                 doubt = "its Latin name does not confirm it" if unsure else ""
                 target = covers[group].target
-                yield Proposal(concept, BROAD, target, f"member of {group}", doubt, CHAINED)
+                yield Proposal(concept, BROAD, target, MEMBER_OF + group, doubt, CHAINED)

@@ -8,7 +8,7 @@ from pathlib import Path
 from kgx.errors import InputError, ProfileError
 from kgx.files import replacing
 from kgx.link.matching import Proposal
-from kgx.link.thesaurus import Thesaurus
+from kgx.link.thesaurus import Thesaurus, namespace
 from kgx.output.tables import inert
 from kgx.profile import Profile
 from kgx.profile.mappings import ACCEPTED, REVIEW, MappingSet, read_mappings
@@ -33,15 +33,15 @@ def existing(path: Path) -> MappingSet:
 
 def started(profile: Profile, proposals: list[Proposal]) -> MappingSet:
     """An empty table, with the prefixes that the proposals need."""
-    namespace = Terms(profile.settings).namespace
-    prefixes = {kind: f"{namespace}/{kind}/" for kind in profile.dictionaries}
-    spaces = {p.target[: max(map(p.target.rfind, "/#:")) + 1] for p in proposals}
+    home = Terms(profile.settings).namespace
+    prefixes = {kind: f"{home}/{kind}/" for kind in profile.dictionaries}
+    spaces = {namespace(p.target) for p in proposals}
     for number, space in enumerate(sorted(spaces), 1):
         prefixes["AGROVOC" if space == _AGROVOC else f"TARGET{number}"] = space
     metadata = [
         "#curie_map:",
         *(f"#  {prefix}: {iri}" for prefix, iri in sorted({**prefixes, "KGX": HOME}.items())),
-        f"#mapping_set_id: {namespace}/mappings/thesaurus",
+        f"#mapping_set_id: {home}/mappings/thesaurus",
         "#license: https://w3id.org/sssom/license/unspecified",
         "#mapping_tool: kgx",
         *([_CREDIT] if _AGROVOC in spaces else []),

@@ -30,6 +30,10 @@ def primary(tag: str) -> str:
     return tag.partition("-")[0].lower()
 
 
+def namespace(iri: str) -> str:
+    return iri[: max(map(iri.rfind, "/#:")) + 1]
+
+
 class Thesaurus:
     """Keeps only the labels in `languages`, and those without a tag."""
 

@@ -95,7 +95,8 @@ def _table(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
-        raise ProfileError([InputError(path, f"not valid TOML: {error}")]) from None
+        remedy = 'check that text is in straight "quotes", and that paths have /, not \\'
+        raise ProfileError([InputError(path, f"not valid TOML: {error}; {remedy}")]) from None
 
 
 def _read(path: Path) -> Settings:

@@ -1,25 +1,26 @@
 """Read SSSOM TSV files, which link a profile's concepts to those of other vocabularies."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from kgx.errors import InputError, unknown
-from kgx.read.text import read_text
+from kgx.lexicon.dictionary import Dictionary
+from kgx.read.table import find_table
 
 EXACT, CLOSE, BROAD = "skos:exactMatch", "skos:closeMatch", "skos:broadMatch"
 PREDICATES = (EXACT, CLOSE, BROAD, "skos:narrowMatch", "skos:relatedMatch")
 ACCEPTED, REVIEW, REJECTED = STATUSES = ("accepted", "review", "rejected")
+MEMBER_OF = "member of "
+"""Starts the comment of a link that an entry has only through its group."""
 
+_PREDICATES = {predicate.lower(): predicate for predicate in PREDICATES}
 _REQUIRED = ("subject_id", "predicate_id", "object_id")
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _NO_TERM = "sssom:NoTermFound"
-_SEPARATOR = re.compile(r'(?im)^(?!"?#).*?(?:subject_id"?([\t;,])|([\t;,])"?subject_id)')
 _PREFIX = re.compile(r"""#\s+([\w.-]+):\s+["']?(\S+?)["']?""")
 _FULL = re.compile(r"\w+://|urn:")
 _IRI = re.compile(r"[A-Za-z][\w+.-]*:(?:[^\x00-\x20\x7f-\xa0<>\"{}|^`\\%\[\]]++|%[0-9A-Fa-f]{2})++")
@@ -34,6 +35,7 @@ class Mapping(NamedTuple):
     target: str
     status: str
     line: int
+    inherited: bool
 
 
 @dataclass
@@ -50,13 +52,15 @@ class MappingSet:
 
 def read_mappings(path: Path, faults: list[InputError]) -> MappingSet:
     """What can be read of a file, even one that a spreadsheet saved. The rest goes to `faults`."""
-    found = MappingSet()
     try:
-        rows = list(_rows(path, found))
+        table = find_table(path, _REQUIRED, "an SSSOM table")
     except InputError as fault:
         faults.append(fault)
-        return found
-    for line, cells in rows:
+        return MappingSet()
+    found = MappingSet(columns=table.columns)
+    comments = (cells for _, cells in table.rows if _is_comment(cells))
+    _add_metadata([*table.above, *comments], table.separator, found)
+    for line, cells in (row for row in table.rows if not _is_comment(row[1])):
         found.rows.append(cells)
         row = dict(zip(found.columns, map(str.strip, cells), strict=False))
         try:
@@ -71,45 +75,52 @@ def is_iri(text: str) -> bool:
     return bool(_IRI.fullmatch(text)) and text.count("#") < 2
 
 
-def _rows(path: Path, found: MappingSet) -> Iterator[tuple[int, list[str]]]:
-    """The rows of the table, with their lines. What stands above them goes to `found`."""
-    text = read_text(path)
-    expected = f"expected an SSSOM table with the columns {', '.join(_REQUIRED)}"
-    if not (separator := _SEPARATOR.search(text)):
-        raise InputError(path, f"{expected}; add that line, or name another file")
-    sign, line, section = separator[1] or separator[2], 1, ""
-    reader = csv.reader(io.StringIO(text), delimiter=sign, strict=True)
-    try:
-        for cells in reader:
-            if cells and cells[0].startswith("#"):
-                found.metadata.append(comment := sign.join(cells).rstrip(f"{sign} "))
-                if (prefix := _PREFIX.fullmatch(comment)) and section == "curie_map:":
-                    found.prefixes[prefix[1]] = prefix[2]
-                elif comment.endswith(":"):
-                    section = comment.lstrip("# ")
-            elif found.columns and "".join(cells).strip():
-                yield line, cells
-            elif "".join(cells).strip():
-                found.columns = [cell.strip().lower() for cell in cells]
-                if missing := [name for name in _REQUIRED if name not in found.columns]:
-                    raise InputError(path, f"{expected}; add {', '.join(missing)}", line)
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(path, "a quotation mark is not closed; remove it", line) from None
+def settled(mappings: Sequence[Mapping], dictionaries: dict[str, Dictionary]) -> Iterator[Mapping]:
+    """A link that an entry has through its group waits for review once no group has it."""
+    covered = set[tuple[str, str, str]]()
+    for kind, dictionary in dictionaries.items():
+        labels = {concept.slug: label for label, concept in dictionary.concepts.items()}
+        own = [m for m in mappings if m.type == kind and m.slug in labels and not m.inherited]
+        for link in own:
+            if link.status == ACCEPTED:
+                members = dictionary.members[labels[link.slug]]
+                covered.update((kind, dictionary.concepts[m].slug, link.target) for m in members)
+    for link in mappings:
+        is_loose = link.inherited and (link.type, link.slug, link.target) not in covered
+        yield link._replace(status=REVIEW) if is_loose and link.status == ACCEPTED else link
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].lstrip().startswith("#")
+
+
+def _add_metadata(rows: list[list[str]], separator: str, found: MappingSet) -> None:
+    """A title becomes a comment."""
+    section = ""
+    for cells in rows:
+        for line in separator.join(cells).rstrip(f"{separator} \xa0").lstrip().split("\n"):
+            found.metadata.append(comment := line if line.startswith("#") else f"# {line}")
+            if (prefix := _PREFIX.fullmatch(comment)) and section == "curie_map:":
+                found.prefixes[prefix[1]] = prefix[2]
+            elif comment.endswith(":"):
+                section = comment.lstrip("# ")
 
 
 def _mapping(row: dict[str, str], prefixes: dict[str, str], line: int) -> Mapping:
     if empty := [name for name in _REQUIRED if not row.get(name)]:
         raise ValueError(f"{empty[0]} is empty; fill it in, and keep a tab between cells")
-    if (predicate := row["predicate_id"].replace(_SKOS, "skos:")) not in PREDICATES:
-        raise ValueError(unknown("predicate", predicate, PREDICATES))
+    given = row["predicate_id"]
+    if (predicate := _PREDICATES.get(given.replace(_SKOS, "skos:").lower())) is None:
+        raise ValueError(unknown("predicate", given, PREDICATES))
     if (status := row.get("status", "").lower() or ACCEPTED) not in STATUSES:
         raise ValueError(unknown("status", status, STATUSES))
     if (modifier := row.get("predicate_modifier", "")).lower() not in ("", "not"):
         raise ValueError(unknown("predicate_modifier", modifier, ["Not"]))
     *_, kind, slug = f"/{_expanded(row['subject_id'], prefixes)}".split("/")
     target = _expanded(row["object_id"], prefixes)
-    return Mapping(kind, unquote(slug), predicate, target, REJECTED if modifier else status, line)
+    inherited = predicate == BROAD and row.get("comment", "").startswith(MEMBER_OF)
+    status = REJECTED if modifier else status
+    return Mapping(kind, unquote(slug), predicate, target, status, line, inherited)
 
 
 def _expanded(name: str, prefixes: dict[str, str]) -> str:

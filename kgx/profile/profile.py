@@ -23,7 +23,7 @@ from kgx.profile.avoid import AvoidingOpenings, read_avoided
 from kgx.profile.borrow import borrowed_usual
 from kgx.profile.codes import Codes
 from kgx.profile.manifest import SHIPPED, Manifest
-from kgx.profile.mappings import read_mappings
+from kgx.profile.mappings import read_mappings, settled
 from kgx.profile.settings import ChainSettings, Files
 from kgx.profile.usual import UsualSubjects
 from kgx.read.text import read_text
@@ -158,7 +158,7 @@ class Profile:
         self.relevance = self._checked(_relevance, files[0]) if files else None
         self._load_chains()
         sets = (read_mappings(p, self._faults) for p in manifest.paths(self.settings.mappings))
-        self.mappings = [mapping for found in sets for mapping in found.mappings]
+        self.mappings = list(settled([m for s in sets for m in s.mappings], self.dictionaries))
         if self._faults:
             raise ProfileError(self._faults)
         if lender:

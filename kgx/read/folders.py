@@ -53,5 +53,5 @@ def _is_clutter(name: str) -> bool:
     return (
         name.startswith(_CLUTTER_PREFIXES)
         or name.lower() in _CLUTTER_NAMES
-        or name.endswith(":Zone.Identifier")
+        or name.endswith(("~", ":Zone.Identifier"))
     )

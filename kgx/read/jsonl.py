@@ -12,7 +12,7 @@ import msgspec
 from kgx.errors import InputError
 from kgx.model import Document
 from kgx.read import limits
-from kgx.read.lines import lines
+from kgx.read.lines import lines, parsed
 from kgx.read.text import EMPTY
 
 _SHAPE = 'write one {"id": ..., "text": ...} object a line'
@@ -35,20 +35,9 @@ _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, strict=False
 
 def records(file: BinaryIO, path: Path) -> Iterator[Document | InputError]:
     empty = True
-    for found in lines(file, path):
-        if isinstance(found, InputError):
-            empty = False
-            yield found
-        # Files joined end to end keep their BOMs.
-        elif line := found[1].lstrip("\ufeff").rstrip():
-            empty, number = False, found[0]
-            try:
-                yield _document(line, path, number)
-            except RecursionError:
-                what = "JSON nested too deeply:"
-                yield limits.exceeded(path, what, limits.JSON_DEPTH, "levels", _SHAPE, number)
-            except ValueError as error:
-                yield InputError(path, str(error), number)
+    for found in parsed(lines(file, path), path, lambda line, n: _document(line, path, n), _SHAPE):
+        empty = False
+        yield found if isinstance(found, InputError) else found[1]
     if empty:
         raise InputError(path, EMPTY)
 

@@ -1,19 +1,57 @@
-"""The lines of a file of any size, one at a time."""
+"""Files of one record a line, such as JSON Lines."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+import msgspec
 
 from kgx.errors import InputError
 from kgx.read import limits
 from kgx.read.text import decode
 
+T = TypeVar("T")
+Line = tuple[int, str] | InputError
 _HEAD = 1 << 16
 
 
-def lines(file: BinaryIO, path: Path) -> Iterator[tuple[int, str] | InputError]:
-    """Each line with its number, decoded as a text file is, or why it cannot be."""
+def parsed(
+    found: Iterable[Line], path: Path, parse: Callable[[str, int], T], shape: str
+) -> Iterator[tuple[int, T] | InputError]:
+    """One record for each filled line, or its fault. `shape` says what a line should hold.
+
+    `parse` takes a line and its number. Its ValueError says what is wrong, and the remedy.
+    """
+    for item in found:
+        if isinstance(item, InputError):
+            yield item
+        # Files joined end to end keep their BOMs.
+        elif line := item[1].lstrip("\ufeff").rstrip():
+            number = item[0]
+            try:
+                yield number, parse(line, number)
+            except RecursionError:
+                what = "JSON nested too deeply:"
+                yield limits.exceeded(path, what, limits.JSON_DEPTH, "levels", shape, number)
+            except msgspec.DecodeError as error:
+                yield InputError(path, f"{error}; {shape}", number)
+            except ValueError as error:
+                yield InputError(path, str(error), number)
+
+
+def all_parsed(
+    text: str, path: Path, parse: Callable[[str, int], T], shape: str
+) -> Iterator[tuple[int, T]]:
+    """As `parsed`, for a file that is of no use unless it is whole."""
+    for record in parsed(enumerate(text.split("\n"), 1), path, parse, shape):
+        if isinstance(record, InputError):
+            raise record
+        yield record
+
+
+def lines(file: BinaryIO, path: Path) -> Iterator[Line]:
+    """Each line with its number, decoded as a text file is, or why not. Any size will do."""
     from bs4.dammit import EncodingDetector
 
     head = file.read(_HEAD)

@@ -20,6 +20,7 @@ _BREAKS = {"br", "lb", "break", "line-break"}
 _ROWS = {"row", "tr", "table-row"}
 _CELLS = {"cell", "entry", "td", "th", "table-cell"}
 _CAPTIONS = {"caption", "figcaption", "figdesc"}
+_LATE_DECLARATION = re.compile(r"\A(\s+)(<\?xml[^>]*>)")
 _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+;)", re.S)
 
 
@@ -39,6 +40,7 @@ def load(data: bytes, path: Path) -> Content:
 def parse(source: str, path: Path) -> etree._Element:
     if not source.strip():
         raise InputError(path, EMPTY)
+    source = _LATE_DECLARATION.sub(r"\2\1", source) if source[0].isspace() else source
     if "<!DOCTYPE" in source and "<!ENTITY" not in source:
         source = _ENTITY.sub(_standard_entity, source)
     parser = etree.XMLParser(

@@ -1,4 +1,4 @@
-"""Query one named graph at a SPARQL endpoint. An answer is whole, or refused."""
+"""Query one graph at a SPARQL endpoint. An answer is whole, or refused."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -47,9 +47,19 @@ class _Wrapper(SPARQLWrapper):
 
 
 class Endpoint:
-    def __init__(self, url: str, named_graph: str, timeout: float | None) -> None:
-        self.server = Server(url, timeout, _HINT)
-        self._graph = checked_graph_name(named_graph)
+    """With no `named_graph`, the default one. `hint` and `anonymous` are those of `Server`."""
+
+    def __init__(
+        self,
+        url: str,
+        named_graph: str | None,
+        timeout: float | None,
+        *,
+        hint: str = _HINT,
+        anonymous: bool = False,
+    ) -> None:
+        self.server = Server(url, timeout, hint, anonymous=anonymous)
+        self._graph = "" if named_graph is None else checked_graph_name(named_graph)
 
     def query(
         self, sparql: str, prefixes: Mapping[str, str]
@@ -73,8 +83,8 @@ class Endpoint:
             columns = tuple(variable.value for variable in form.variables)
             return columns, self._whole(prologue, body, columns)
         except SyntaxError:
-            cause = f"the answer is broken off, or is not SPARQL results; try again, or {_HINT}"
-            raise self.server.error(cause) from None
+            cause = "the answer is broken off, or is not SPARQL results; try again, or "
+            raise self.server.error(cause + self.server.hint) from None
 
     def _send(self, sparql: str) -> Response:
         wrapper = _Wrapper(self.server.url, defaultGraph=self._graph, agent=f"kgx/{__version__}")

@@ -24,9 +24,11 @@ _CREDENTIALS = "KGX_USER and KGX_PASSWORD"
 
 
 class Server:
-    """`hint` says what the address should look like."""
+    """`hint` says what the address should look like. An `anonymous` one gets no password."""
 
-    def __init__(self, url: str, timeout: float | None, hint: str) -> None:
+    def __init__(
+        self, url: str, timeout: float | None, hint: str, *, anonymous: bool = False
+    ) -> None:
         try:
             self._parts = urlsplit(url)
             requests.Request("GET", url).prepare()
@@ -38,9 +40,12 @@ class Server:
             raise UsageError(f"take the user and password out of the URL, and set {_CREDENTIALS}")
         self.url, self.name, self.hint = url, public_address(url), hint
         self._timeout = timeout or TIMEOUT
-        self._user, self._password = (os.environ.get(f"KGX_{n}", "") for n in ("USER", "PASSWORD"))
+        self._user, self._password, scheme = (
+            "" if anonymous else os.environ.get(f"KGX_{n}", "")
+            for n in ("USER", "PASSWORD", "AUTH")
+        )
         self._auth: AuthBase | None = None
-        if scheme := os.environ.get("KGX_AUTH", "").lower():
+        if scheme := scheme.lower():
             if scheme not in _SCHEMES:
                 raise UsageError(unknown("KGX_AUTH", scheme, _SCHEMES))
             self._sign_in(scheme)

@@ -10,16 +10,13 @@ from kgx.profile import Settings
 from kgx.review.facts import Fact, Link, Name, Names, Record, Sheet, sheet_of
 from kgx.structure.header import iso_date
 
-_SHAPE = 'write one object a line, with "id" and "reports", "relations" or "mentions"'
+SHAPE = 'write one object a line, with "id" and "reports", "relations" or "mentions"'
 _DECODER = msgspec.json.Decoder(Record)
 
 
 def parse(line: str, settings: Settings) -> Sheet:
     """Raise a ValueError that says what is wrong with the line."""
-    try:
-        record = _DECODER.decode(line)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"{error}; {_SHAPE}") from None
+    record = _DECODER.decode(line)
     if record.reports is not None and record.relations is not None:
         raise ValueError('both "reports" and "relations"; keep one')
     if record.date and iso_date(record.date) != record.date:
@@ -36,7 +33,7 @@ def parse(line: str, settings: Settings) -> Sheet:
         sheet.types.update(list(settings.relations)[:1])
         sheet.facts += (_report(report, settings) for report in record.reports)
     if not sheet.types and not any(sheet.header.values()):
-        raise ValueError(f"nothing is labelled; {_SHAPE}")
+        raise ValueError(f"nothing is labelled; {SHAPE}")
     return sheet
 
 
@@ -84,4 +81,4 @@ def _names(role: str, value: object) -> Names:
     names = value if isinstance(value, list) else [value]
     if not names or not all(isinstance(name, str) and name.strip() for name in names):
         raise ValueError(f'"{role}" of a report must be a name, or a list of names')
-    return tuple(map(str, names))
+    return tuple(str(name).strip() for name in names)

@@ -7,6 +7,7 @@ from pathlib import Path
 from kgx.errors import InputError
 from kgx.profile import Settings
 from kgx.read import holds_many
+from kgx.read.lines import all_parsed
 from kgx.read.text import read_text
 from kgx.review import jsonl_labels, xent_labels
 from kgx.review.facts import Sheet, Unscorable, families
@@ -19,22 +20,23 @@ def document_key(name: str) -> str:
 
 def read_labels(path: Path, settings: Settings) -> tuple[dict[str, Sheet], list[str]]:
     """The labelled documents by `document_key`, and a warning for each kind of line left out."""
-    stripped = (line.lstrip("\ufeff").strip() for line in read_text(path).split("\n"))
-    lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
-    if not lines:
-        raise InputError(path, "no labels; docs/review-tools.md describes their formats")
-    is_json = holds_many(path) or lines[0][1].startswith(("{", "["))
-    parse = jsonl_labels.parse if is_json else xent_labels.parse
+    text = read_text(path)
+    is_json = holds_many(path) or text.lstrip().startswith(("{", "["))
+    form = jsonl_labels if is_json else xent_labels
     sheets: dict[str, Sheet] = {}
     left_out: dict[str, list[int]] = {}
-    for number, line in lines:
+
+    def parse(line: str, number: int) -> Sheet | None:
         try:
-            sheet = parse(line, settings)
+            sheet: Sheet | None = form.parse(line, settings)
         except Unscorable as cause:
             left_out.setdefault(str(cause), []).append(number)
+            return None
+        return sheet
+
+    for number, sheet in all_parsed(text, path, parse, form.SHAPE):
+        if sheet is None:
             continue
-        except ValueError as error:
-            raise InputError(path, str(error), number) from None
         known = sheets.setdefault(document_key(sheet.id), sheet)
         if known is not sheet and is_json:
             raise InputError(path, f'"{sheet.id}" is labelled twice; keep one line', number)
@@ -47,7 +49,9 @@ def read_labels(path: Path, settings: Settings) -> tuple[dict[str, Sheet], list[
         for cause, numbers in left_out.items()
     ]
     if not sheets:
-        raise InputError(path, f"{next(iter(left_out))}; check --profile", lines[0][0])
+        for cause, numbers in left_out.items():
+            raise InputError(path, f"{cause}; check --profile", numbers[0])
+        raise InputError(path, "no labels; docs/review-tools.md describes their formats")
     _widen_types(list(sheets.values()), settings)
     return sheets, warnings
 

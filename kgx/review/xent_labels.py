@@ -11,18 +11,23 @@ from kgx.structure.header import iso_date
 
 _HEADER = {"date": "date", "region": "regions", "issue": "issue"}
 _LINE = re.compile(r"([^:]+):([^$]+):(\$\$?):(.*)")
-_SHAPE = "write document:tag:$:name:name: or document:tag:tag:$$:name:name:1"
+SHAPE = "write document:tag:$:name:name: or document:tag:tag:$$:name:name:1"
 
 
-def parse(line: str, settings: Settings) -> Sheet:
-    """Raise a ValueError that says what is wrong with the line, or why it is `Unscorable`."""
-    if not (found := _LINE.fullmatch(line)):
-        raise ValueError(f"not an x.ent label; {_SHAPE}")
+def parse(line: str, settings: Settings) -> Sheet | None:
+    """None for an empty row. A ValueError says what is wrong, and `Unscorable` what is left out."""
+    line = line.strip().rstrip(",;\t ")  # A spreadsheet pads the row, and may quote the cells.
+    if line.startswith('"'):
+        line = line[1:].rstrip('",;\t ').replace('""', '"')
+    if not line:
+        return None
+    if not (found := _LINE.fullmatch(":".join(map(str.strip, line.split(":"))))):
+        raise ValueError(f"not an x.ent label; {SHAPE}")
     document, joined, mark, rest = found.groups()
-    tags, cells = joined.split(":"), [cell.strip() for cell in rest.split(":")]
+    tags, cells = joined.split(":"), rest.split(":")
     if (mark == "$") != (len(tags) == 1):
-        raise ValueError(f"$ follows one tag, and $$ several; {_SHAPE}")
-    sheet = Sheet(document.strip(), matching="loose")
+        raise ValueError(f"$ follows one tag, and $$ several; {SHAPE}")
+    sheet = Sheet(document, matching="loose")
     own = {kind.tag: name for name, kind in settings.types.items()}
     types = [own.get(tag) or known_tags().tags.get(tag, tag) for tag in tags]
     if mark == "$$":

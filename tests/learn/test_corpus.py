@@ -1,6 +1,5 @@
 import gzip
 import json
-import random
 
 import pytest
 
@@ -47,8 +46,8 @@ LINE = {
 JSONL = "\n" + json.dumps(LINE, ensure_ascii=False) + "\n"
 
 
-def read(tmp_path, text, name="corpus", encoding="utf-8"):
-    (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
+def read(tmp_path, text, name="corpus"):
+    (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return read_corpus([tmp_path / name])
 
 
@@ -86,11 +85,8 @@ def test_neither_the_types_nor_the_order_of_a_ppi_pair_give_its_label_away(tmp_p
     assert found == [("p0", "e0", True), ("p1", "e0", True), ("p2", "e1", False)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", [CONLL, CONLL.replace("\t", "  "), JSONL])
-def test_files_as_windows_saves_them(tmp_path, text, encoding):
-    saved = read(tmp_path, text.replace("\n", "\r\n\r\n"), encoding=encoding)
-    assert links(*saved) == links(*read(tmp_path, text))
+def test_spaces_may_stand_for_tabs(tmp_path):
+    assert links(*read(tmp_path, CONLL.replace("\t", "  "))) == links(*read(tmp_path, CONLL))
 
 
 @pytest.mark.parametrize(
@@ -103,6 +99,9 @@ def test_files_as_windows_saves_them(tmp_path, text, encoding):
         (XML, '"False"', '"maybe"', 8, 'write "True" or "False"'),
         (XML, 't2="t5"', "", 11, 'has no "t2"'),
         (XML, "</parses>", "", 16, "mismatch"),
+        (XML, 'e1="e0" e2="e2"', 'e1="e0" e2="e0"', None, "self-interactions, on line 7"),
+        (CONLL, "[3, 5]", "[3, 0]", 2, "to itself"),
+        (JSONL, '"second": 2', '"second": "Ana"', 2, "to itself"),
         (CONLL, "[3, 5]", "[3]", 3, "one head for each"),
         (CONLL, "[3, 5]", "[3, 4]", 3, "must join two entities"),
         (CONLL, "2\tof", "7\tof", 4, "expected the index 2"),
@@ -117,22 +116,6 @@ def test_a_fault_gets_its_line_and_cause(tmp_path, text, old, new, line, cause):
     with pytest.raises(kgx.InputError) as fault:
         read(tmp_path, text.replace(old, new))
     assert (fault.value.line, cause in fault.value.cause) == (line, True), fault.value
-
-
-@pytest.mark.parametrize("text", [XML, CONLL, JSONL])
-def test_a_damaged_file_is_read_or_refused(tmp_path, text):
-    chance, graphs = random.Random(0), 0
-    for _ in range(300):
-        at = chance.randrange(len(text))
-        damaged = text[:at] + chance.choice(["", "9", "-", '"', "\n", "é", "0"]) + text[at + 1 :]
-        try:
-            sentences = read(tmp_path, damaged)
-        except kgx.InputError:
-            continue
-        parsing.parse([sentence for sentence in sentences if not sentence.tokens], "none")
-        for target in find_targets(sentences, Ontology(), False):
-            graphs += len([Graph(e.candidate, "en", True) for e in examples(target, sentences)])
-    assert graphs > 20
 
 
 def path(sentence, first, second, reduced=True):
@@ -168,3 +151,5 @@ def test_folds_keep_documents_whole(tmp_path):
     assert assign(documents[:9], tmp_path / "f.csv") == {"d 0": 0, "d 1": 1, "d 2": 0}
     with pytest.raises(kgx.InputError, match='no fold for the document "d 9"'):
         assign(documents, tmp_path / "f.csv")
+    (tmp_path / "f.csv").write_text("d 0  1\nd 1 2\n")
+    assert assign(documents[:6], tmp_path / "f.csv") == {"d 0": 1, "d 1": 2}

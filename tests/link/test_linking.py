@@ -6,6 +6,13 @@ import pytest
 
 from kgx.profile.mappings import read_mappings
 
+SKOS = b"http://www.w3.org/2004/02/skos/core#"
+RELATIVE = (
+    b"""<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="%s">
+<Concept r:ID="a"><prefLabel>a</prefLabel></Concept></r:RDF>"""
+    % SKOS
+)
+
 
 def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
@@ -53,6 +60,9 @@ def test_a_packed_dump_gives_the_same_file(linking, farm, name):
         ("x.ttl", b"\n<urn:a> oops", "x.ttl:2: not valid Turtle"),
         ("x.rdf", b"<html><body>moved</body></html>", "x.rdf"),
         ("x.nt", b"<urn:a> <urn:b> <urn:c> .", "no SKOS label"),
+        ("x.ttl", b'<#a> <%sprefLabel> "a" .' % SKOS, "such as <#a>, have no full IRI"),
+        ("x.nt", b'<a> <%sprefLabel> "a" .' % SKOS, "such as <a>, have no full IRI"),
+        ("x.rdf", RELATIVE, "such as <#a>, have no full IRI"),
         ("x.zip", b"<html>", "cannot be unpacked"),
         ("x.nt.gz", gzip.compress(b"#" * 999)[:-9], "cannot be unpacked"),
         ("x.doc", b"text", "unknown extension"),
@@ -96,6 +106,16 @@ def test_a_retired_target_is_named_and_its_successor_proposed(linking, farm, row
     )
     assert "t/rust is retired" in linking("--accept-new")[2]
     assert ("rouille", "exact", "x", "review") in rows()
+
+
+def test_vanished_targets_are_named(linking, farm):
+    linking()
+    assert "not in the thesaurus" not in linking()[2]
+    edit(farm / "t.ttl", ":pansy s", "<#pansy> s")
+    said = linking()[2]
+    assert "t/pansy is not in the thesaurus" in said and "such as <#pansy>" in said
+    edit(farm / "t.ttl", "example.org/t/", "example.org/u/")
+    assert "nothing in http://example.org/t/ (rows not checked: 12)" in linking()[2]
 
 
 def test_another_file_is_not_overwritten(linking, farm):

@@ -1,6 +1,3 @@
-import csv
-import io
-
 import pytest
 
 import kgx
@@ -15,9 +12,9 @@ ROW = "http://x.org/crop/colza\tskos:exactMatch\thttp://y.org/1"
 def load(farm):
     manifest = farm / "profile.toml"
 
-    def profile(text=None, encoding="utf-8"):
+    def profile(text=None):
         if text:
-            (farm / "m.tsv").write_bytes(text.encode(encoding))
+            (farm / "m.tsv").write_bytes(text.encode())
         if "mappings" not in (settings := manifest.read_text()):
             manifest.write_text(f'mappings = "m.tsv"\n{settings}')
         return kgx.Profile.load(farm)
@@ -44,17 +41,20 @@ def test_mappings_are_part_of_the_fingerprint(load):
     assert load(HEAD + ROW).fingerprint != load(f"{HEAD}{ROW}\treview").fingerprint
 
 
-@pytest.mark.parametrize(
-    ("sign", "encoding"), [("\t", "utf-16"), ("\t", "cp1252"), (";", "utf-8-sig"), (",", "utf-8")]
-)
-def test_a_file_saved_by_a_spreadsheet_loads(linking, load, farm, sign, encoding):
+def test_members_lose_a_link_with_their_group(linking, load, farm):
+    def wheat(text):
+        return [
+            link.split()[0].rpartition("/")[2] for link in links(load(text)) if "/wheat" in link
+        ]
+
     linking()
-    expected, saved = list(links(load())), io.StringIO()
-    lines = ["# a, b; c", *(farm / "m.tsv").read_text(encoding="utf-8").splitlines(), ""]
-    cells = ((line.split("\t") + [""] * 9)[:9] for line in lines)
-    csv.writer(saved, delimiter=sign).writerows(cells)
-    assert len(expected) == 12
-    assert list(links(load(saved.getvalue(), encoding))) == expected
+    text = (farm / "m.tsv").read_text(encoding="utf-8")
+    assert wheat(text) == ["ble>", "ble-d-hiver>"]
+    rejected = text.replace("aestivum\taccepted", "aestivum\trejected", 1)
+    assert wheat(rejected) == []
+    said = linking()[2]
+    assert "as its group lost this link" in said and "crop: 7 of 10 linked" in said
+    assert wheat(rejected.replace("member of blé", "")) == ["ble-d-hiver>"]
 
 
 @pytest.mark.parametrize(

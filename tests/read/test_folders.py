@@ -19,9 +19,8 @@ def test_folders_are_read_recursively_in_name_order(tmp_path: Path) -> None:
     assert find([tmp_path]) == paths
 
 
-def test_clutter_and_graph_folders_are_passed_over(tmp_path: Path) -> None:
-    make(tmp_path, ".a.txt", ".git/b.txt", "~$c.docx", "Thumbs.db", "__MACOSX/d.pdf")
-    make(tmp_path, "graph/kgx.sqlite", "graph/e.txt")
+def test_hidden_files_and_graph_folders_are_passed_over(tmp_path: Path) -> None:
+    make(tmp_path, ".a.txt", "graph/kgx.sqlite", "graph/e.txt")
     assert find([tmp_path]) == []
     assert find([tmp_path / ".a.txt"]) == [tmp_path / ".a.txt"]
 

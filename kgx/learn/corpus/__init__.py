@@ -28,7 +28,9 @@ def read_corpus(
     for path in paths:
         text = corpus_text(path)
         before = len(sentences)
-        for line, sentence in readers.get(text.lstrip()[0], conll.read)(text, path):
+        for line, sentence in readers.get(text.lstrip().lstrip("\ufeff")[:1], conll.read)(
+            text, path
+        ):
             if sentence.id in sentences and sentence.id == f"{path.name}:{line}":
                 sentence.id = f"{path}:{line}"  # It has no id of its own, and the file a namesake.
             if fault := _fault(sentence) or (sentence.id in sentences and twice(sentence.id)):
@@ -65,4 +67,7 @@ def _fault(sentence: Sentence) -> str | None:
     for start, end, _, name in sentence.entities:
         if not (0 <= start < end <= len(text) and text[start:end].strip()):
             return f'the entity "{name}" covers no word of the sentence; check its offsets'
+    for link in sentence.links:
+        if link.true and link.first == link.second:
+            return f'"{link.type}" joins the entity "{link.first.id}" to itself; remove it'
     return None

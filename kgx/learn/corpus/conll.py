@@ -10,7 +10,10 @@ from kgx.learn.sentences import Entity, Link, Sentence
 _ROW = re.compile(
     r"(\d{1,6})\s+(\S+(?: \S+){0,9}?)\s+(O|[BI]-\S+)\s+\[([^][]*)\]\s+\[([\d\s,]{1,999})\]"
 )
-_SHAPE = "expected an index, a token, a tag, relations and heads, as in: 2 Lee B-Peop ['N'] [2]"
+_SHAPE = (
+    "expected an index, a token, a tag, relations and heads, with tabs between them, "
+    "as in: 2 Lee B-Peop ['N'] [2]"
+)
 _NO_RELATION = "N"
 
 Rows = list[tuple[int, re.Match[str]]]

@@ -9,8 +9,8 @@ import msgspec
 
 from kgx.errors import unknown
 from kgx.learn.corpus import tokenised
-from kgx.learn.corpus.lines import records
 from kgx.learn.sentences import Entity, Link, Sentence
+from kgx.read.lines import all_parsed
 
 _Name = Annotated[str, msgspec.Meta(min_length=1)]
 
@@ -59,7 +59,7 @@ def read(
         return [_sentence(record, f"{path.name}:{number}")]
 
     page = "docs/learning.md" if needs_relations else "docs/relevance-and-names.md"
-    for number, sentences in records(text, path, parse, page):
+    for number, sentences in all_parsed(text, path, parse, f"{page} describes the form"):
         yield from ((number, sentence) for sentence in sentences)
 
 
@@ -74,8 +74,6 @@ def _sentence(line: _Line, place: str) -> Sentence:
         first, second = str(relation.first), str(relation.second)
         for end in {first, second} - known.keys():
             raise ValueError(unknown("entity", end, known))
-        if first == second:
-            raise ValueError(f'the relation "{relation.type}" joins "{first}" to itself')
         sentence.links.append(Link(relation.type, known[first], known[second], relation.directed))
     return sentence
 

@@ -14,11 +14,18 @@ from kgx.learn.sentences import UNTYPED, Arc, Entity, Link, Sentence, Token
 from kgx.read.xml import parse
 
 RELATION = "interaction"
+_SELF = (
+    "(//pair|//interaction)[@e1 = @e2][not(translate(@interaction, 'FALSE', 'false') = 'false')]"
+)
 _SPANS = re.compile(r"\d{1,9}-\d{1,9}(,\d{1,9}-\d{1,9})*")
 
 
 def read(text: str, path: Path) -> Iterator[tuple[int | None, Sentence]]:
-    for document in parse(text, path).iter("document"):
+    root = parse(text, path)
+    if own := [str(element.sourceline) for element in root.xpath(_SELF)]:
+        cause = "an entity interacts with itself, and kgx learns only pairs of two"
+        raise InputError(path, f"{cause}; remove the self-interactions, on line {', '.join(own)}")
+    for document in root.iter("document"):
         for element in document.iter("sentence"):
             yield element.sourceline, _Reader(path).sentence(element, document)
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import msgspec
 
 from kgx.errors import InputError
-from kgx.learn.corpus.lines import corpus_text, records, twice
+from kgx.learn.corpus.lines import corpus_text, twice
+from kgx.read.lines import all_parsed
 
+_SHAPE = "docs/relevance-and-names.md describes the form"
 _PAIRS = ("relevant", "irrelevant"), ("true", "false"), ("yes", "no"), ("1", "0")
 _LABELS = {label: label == pair[0] for pair in _PAIRS for label in pair}
 
@@ -28,7 +30,7 @@ class _Line(msgspec.Struct):
 def read_texts(paths: Iterable[Path]) -> list[Text]:
     texts: dict[str, Text] = {}
     for path in paths:
-        for line, text in records(corpus_text(path), path, _text, "docs/relevance-and-names.md"):
+        for line, text in all_parsed(corpus_text(path), path, _text, _SHAPE):
             if (name := text.id or f"{path}:{line}") in texts:
                 raise InputError(path, twice(name), line)
             texts[name] = text._replace(id=name)

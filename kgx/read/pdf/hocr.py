@@ -10,6 +10,7 @@ from lxml import etree
 
 from kgx.read.pdf.picture import Picture
 from kgx.read.pdf.shapes import Page, Span
+from kgx.read.pdf.tesseract import OcrError
 from kgx.read.pdf.words import Word, mend, phrases, spell
 
 _TALL = re.compile(r"[A-Z0-9bdfhkl]")
@@ -51,6 +52,13 @@ class _Line(NamedTuple):
 
 
 def read_hocr(hocr: bytes, picture: Picture) -> Reading:
+    try:
+        return _reading(hocr, picture)
+    except (etree.XMLSyntaxError, AttributeError, LookupError, ValueError, OverflowError) as error:
+        raise OcrError("Tesseract's output is not the hOCR of version 5; install that") from error
+
+
+def _reading(hocr: bytes, picture: Picture) -> Reading:
     lines = list(_lines(hocr))
     upright = [line for line in lines if not line.sideways]
     sure = sum(len(w.text) for line in upright for w in line.words if w.confidence >= _SURE)
