@@ -59,7 +59,8 @@ def convert(
     elif kind == "csv":
         # Where the decimal mark is a comma, spreadsheets expect semicolons.
         sign = "," if spoken.code.partition("-")[0] == "en" else ";"
-        tabular.write(entries, target, spoken, notes, "\t" if target.suffix == ".tsv" else sign)
+        sign = "\t" if target.suffix.lower() == ".tsv" else sign
+        tabular.write(entries, target, spoken, notes, sign)
     else:
         from kgx.curate import owl, rdffiles, skos
 

@@ -37,15 +37,25 @@ def read(path: Path, language: Language, notes: list[str], *, sheet: bool) -> En
     entries = {
         c.label: Entry(plain(c.label), [], [*c.children]) for c in dictionary.concepts.values()
     }
+    children = {(c.label, child) for c in dictionary.concepts.values() for child in c.children}
+    met = {(label, Name(entry.label, own)) for label, entry in entries.items()}
     for line in read_lines(path, language):
-        entry = entries[labels[key(line.label)]]
+        label = labels[key(line.label)]
         for name, tag in [Name(line.label, own), *line.names]:
-            is_child = tag == own and labels.get(key(name)) in entry.children
-            if not is_child and (plain(name), tag) not in [(entry.label, own), *entry.names]:
-                entry.names.append(Name(plain(name), tag))
-        if sheet and ":" in text[line.row.line - 1]:
+            is_child = tag == own and (label, labels.get(key(name))) in children
+            if not is_child and (label, new := Name(plain(name), tag)) not in met:
+                met.add((label, new))
+                entries[label].names.append(new)
+        # A colon in a column of notes splits no name.
+        if sheet and _last_words(text[line.row.line - 1].split(":")[:-1]) & _last_words(
+            line.row.cells
+        ):
             notes.append(f"line {line.row.line}: a colon splits a cell into several names")
     return entries
+
+
+def _last_words(cells: list[str]) -> set[str]:
+    return {word for cell in cells for word in re.findall(r"\w+", cell)[-1:]}
 
 
 def write(entries: Entries, path: Path, language: Language, notes: list[str], sign: str) -> None:

@@ -123,7 +123,7 @@ def _statements(text: str) -> list[tuple[int, str]]:
 
 def _rule(text: str, path: Path, line: int) -> Rule:
     value = _VALUE.search(text)
-    parts = list(_PART.finditer(text[: value.start()] if value else text))
+    parts = list(_PART.finditer((text[: value.start()] if value else text).rstrip()))
     if not parts:
         raise ValueError('the pattern is empty; write it after "="')
     references = tuple(part["reference"].lower() for part in parts if part["reference"])

@@ -17,6 +17,11 @@ _COMMENT: Final = re.compile(r'[\s"]*(#|sep=.$)')
 _CODE: Final = re.compile(r"[-+]?\d[\w.,]*")
 _INVISIBLE: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]|\\$")
 _ESCAPE: Final = re.compile(rf"\\(?=\W)|{SOFT_HYPHEN}")
+_TITLE_ROWS: Final = 2
+_MARK_TITLE: Final = "mark"
+_LABEL_TITLES: Final = ("label", "name", "term", "entry")
+_NAMES_TITLE: Final = re.compile(r"(?:(?:synonym|variant)e?s?|child|children|names?)(?![^\W\d_])")
+_NOTES_TITLE: Final = re.compile(r"(?:note|comment|remark)s?(?![^\W\d_])")
 _NAME: Final = re.compile(r"[^\W_]|^\*$")
 
 
@@ -34,7 +39,7 @@ class Row(NamedTuple):
 def read_rows(path: Path, faults: list[InputError]) -> list[Row]:
     """The rows without comments, blank lines and empty cells. Faults are added to `faults`."""
     try:
-        rows = list(_rows(path, numbered_lines(path)))
+        rows = list(_rows(path))
     except InputError as fault:
         rows = [fault]
     faults += [row for row in rows if isinstance(row, InputError)]
@@ -43,18 +48,32 @@ def read_rows(path: Path, faults: list[InputError]) -> list[Row]:
 
 def numbered_lines(path: Path) -> dict[int, str]:
     """The lines that are not blank or comments."""
-    numbered = enumerate(unicodedata.normalize("NFC", read_text(path)).split("\n"), 1)
-    return {n: line for n, line in numbered if line.strip() and not _COMMENT.match(line)}
+    return _uncommented(_lines(path))
 
 
-def _rows(path: Path, lines: dict[int, str]) -> Iterator[Row | InputError]:
+def _lines(path: Path) -> list[str]:
+    return unicodedata.normalize("NFC", read_text(path)).split("\n")
+
+
+def _uncommented(lines: list[str]) -> dict[int, str]:
+    return {n: line for n, line in enumerate(lines, 1) if line.strip() and not _COMMENT.match(line)}
+
+
+def _rows(path: Path) -> Iterator[Row | InputError]:
+    written = _lines(path)
+    lines = _uncommented(written)
     separator = max("\t;:,", key=lambda sign: _evidence(sign, lines.values()))
     cells = {number: _cells(line, separator) for number, line in lines.items()}
     rows = {number: row for number, row in cells.items() if row}
-    if separator != ":" and not has_marks(rows.values()):
-        if 2 * sum(is_code(row[0]) for row in rows.values()) >= len(rows):
+    if separator != ":":
+        marked = has_marks(rows.values())
+        if not marked and 2 * sum(is_code(row[0]) for row in rows.values()) >= len(rows):
             rows = _places(rows)
-        elif separator == "," and not all("," in line for line in lines.values()):
+        elif header := _header(written, separator):
+            number, titles = header
+            skipped = _skipped(Row(path, number, titles), marked)
+            rows = {n: _cells(lines[n], separator, skipped) for n in rows if n > number}
+        elif not marked and separator == "," and not all("," in line for line in lines.values()):
             cause = 'is the comma part of a name? End each name with ":"'
             yield from (InputError(path, cause, n) for n in rows if "," in lines[n])
             return
@@ -74,12 +93,73 @@ def _evidence(separator: str, lines: Iterable[str]) -> int:
     return len(rests) + sum(bool(mark.match(rest)) for rest in rests)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    """A colon separates names even within a spreadsheet's cell."""
-    parts = line.split(separator)
+def _split(line: str, separator: str) -> list[str]:
     if '"' in line and len(line) < csv.field_size_limit():
-        parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return line.split(separator)
+
+
+def _cells(line: str, separator: str, skipped: Collection[int] = ()) -> list[str]:
+    """A colon separates names even within a spreadsheet's cell."""
+    parts = _split(line, separator)
+    if skipped:
+        parts = [part for at, part in enumerate(parts) if at not in skipped]
     return filled(":".join(parts).split(":"))
+
+
+def _header(lines: list[str], separator: str) -> tuple[int, list[str]] | None:
+    """The line and titles of a sheet's header: a row that reads as one, or else a comment.
+
+    Above it may stand comments, and a title in rows of one cell.
+    """
+    comment, above = None, 0
+    for number, line in enumerate(lines, 1):
+        titles = [" ".join(part.split()) for part in _split(line, separator)]
+        words = [title.lstrip("# ").lower() for title in titles if title.strip("# ")]
+        is_comment = bool(_COMMENT.match(line))
+        if len(words) < 2:
+            above += bool(words) and not is_comment
+            if above > _TITLE_ROWS:
+                break
+        elif _are_titles(words):
+            return number, titles
+        elif not is_comment:
+            break
+        elif not (above or has_mark(words) or f"{separator} " in line):  # Or else it is prose.
+            comment = number, titles
+    return comment
+
+
+def _are_titles(words: list[str]) -> bool:
+    first, *others = words
+    is_turned = _is_title(first) and any(word in _LABEL_TITLES for word in others)
+    return not has_mark(words) and (
+        first in _LABEL_TITLES or is_turned or any(map(_is_title, others))
+    )
+
+
+def _is_title(word: str) -> bool:
+    """Some words that title a column, such as "child", are too likely to be names."""
+    word = word.rstrip(" 0123456789")
+    is_sure = word.startswith(("synonym", "variant")) and _NAMES_TITLE.fullmatch(word)
+    return bool(is_sure or _NOTES_TITLE.fullmatch(word))
+
+
+def _skipped(header: Row, marked: bool) -> set[int]:
+    """The columns that hold no names. One whose title does not tell is a fault."""
+    titled = [(at, title) for at, title in enumerate(header.cells) if title.strip("# ")]
+    first, *others = [title.lstrip("# ").lower() for _, title in titled]
+    if _is_title(first) or first == _MARK_TITLE or "label" in others or _MARK_TITLE in others[1:]:
+        raise header.fault("the columns are out of order; put the label first, and any mark second")
+    marked = marked or others[0] == _MARK_TITLE
+    skipped = set()
+    for at, title in titled[1:]:
+        if title.startswith("#") or _NOTES_TITLE.match(title.lower()):
+            skipped.add(at)
+        elif not (_NAMES_TITLE.match(title.lower()) or (marked and at == titled[0][0] + 1)):
+            remedy = 'If so, title it "names"; if not, start its title with #'
+            raise header.fault(f'does the column "{title}" hold names? {remedy}')
+    return skipped
 
 
 def filled(parts: Iterable[str]) -> list[str]:

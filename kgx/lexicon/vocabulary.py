@@ -48,8 +48,9 @@ class Vocabulary:
     def learn_numbers(self, low: int, high: int) -> range:
         """The code points of the numbers from `low` to `high`."""
         self._codes.clear()
-        if low not in self._bounds or high + 1 not in self._bounds:
-            self._bounds = sorted({*self._bounds, low, high + 1})
+        for bound in low, high + 1:
+            if self._bounds[(at := bisect_right(self._bounds, bound)) - 1] != bound:
+                self._bounds.insert(at, bound)
         return range(ZERO + low, ZERO + high + 1)
 
     def knows(self, word: str) -> bool:

@@ -73,11 +73,10 @@ def test_a_spreadsheet_runs_no_formula_and_keeps_figures(converted):
     assert converted(sheet, "back.csv") == ("=cmd:L:007:+x:\n", [])
 
 
-def test_a_spreadsheet_saved_by_french_excel(tmp_path):
-    text = "# label;mark;;\r\ncéréale;N;blé;\r\nblé;L;blés;wheat@en\r\n;;;\r\n"
-    (tmp_path / "in.csv").write_bytes(text.encode("cp1252"))
-    convert(tmp_path / "in.csv", tmp_path / "out.txt")
-    assert (tmp_path / "out.txt").read_text("utf-8") == "céréale:N:blé:\nblé:L:blés:wheat@en:\n"
+def test_a_column_of_notes_is_left_out(converted):
+    sheet = "label,mark,synonyms,notes\noat,L,a:b,\nrye,L,,to do: check\n"
+    note = "line 2: a colon splits a cell into several names"
+    assert converted(sheet, "in.csv") == ("oat:L:a:b:\nrye:L:\n", [note])
 
 
 def test_skos_xl_and_both_directions_of_the_hierarchy(converted):
