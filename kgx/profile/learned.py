@@ -8,6 +8,7 @@ from kgx.learn import parsing
 from kgx.learn.model import Model, verdicts
 from kgx.learn.ontology import key
 from kgx.learn.rules.committee import Committee
+from kgx.learn.rules.text import check_unparsed
 from kgx.learn.sentences import Candidate, Sentence, Verdict
 from kgx.model import Mention
 from kgx.profile.settings import ANY_TOPIC, Settings
@@ -33,6 +34,10 @@ class Learned:
                 parsing.check(parser)
             except KgxError as error:
                 raise InputError(path, str(error)) from None
+        elif getattr(getattr(self.part, "machine", self.part), "has_graph", False):
+            raise InputError(path, "it needs parses, and has no parser; learn it with --parser")
+        elif isinstance(rules := getattr(self.part, "committee", self.part), Committee):
+            check_unparsed([rules], path)
 
     def _translated(self, settings: Settings, names: list[str], path: Path) -> dict[str, str]:
         """By name. If the model joins only one pair of types, else by a role's name or place."""

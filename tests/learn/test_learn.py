@@ -126,7 +126,7 @@ def test_direction_is_learned(tmp_path, write_lines):
         ("-o m --language french", "is not a code"),
         ("-o m --method rules --parser none --minpos 100", "no rule was found"),
         ("-o m --minprec 70", "a share from 0 to 1"),
-        ("-o m --parser os", "python -m spacy download os"),
+        ("-o m --parser os", "-m spacy download os"),
         ("--model profile.toml", "profile.toml:1:"),
         ("--model sentences.jsonl", "not a whole model"),
         ("-o m --ontology pests.txt", "not Turtle"),
@@ -162,6 +162,13 @@ def test_a_model_that_does_not_fit_its_profile(example, rules, message):
     if rules:
         (example / "rules.pl").write_text(f":- format(1). {rules}")
     with pytest.raises(kgx.ProfileError, match=f"rules.pl: .*{message}"):
+        kgx.Profile.load(example)
+
+
+def test_a_rule_that_needs_a_parser_is_refused_in_a_model_that_has_none(example):
+    rules = ":- format(1). :- relation(eats, directed, 0.5). :- joins(eats, enemy, pest).\n"
+    (example / "rules.pl").write_text(f"{rules}eats(A, B) :- dep(nsubj, C, A), next(C, B).")
+    with pytest.raises(kgx.ProfileError, match=r'rules.pl:2: "dep" needs a parser'):
         kgx.Profile.load(example)
 
 

@@ -6,7 +6,7 @@ import owlready2
 import pytest
 
 import kgx
-from kgx.learn.rules import prolog, search
+from kgx.learn.rules import prolog, search, text
 from kgx.learn.rules.background import Background, Mode
 from kgx.learn.rules.facts import WORDS
 from kgx.learn.rules.prolog import Clause, Goal, Var
@@ -100,6 +100,17 @@ def test_a_person_can_write_rules(tmp_path, sentences):
     assert score(tmp_path, sentences, f"{lists}{verbs}0.4 :: {rule}.") == (0, 0)
 
 
+def test_a_written_file_cannot_be_cut_and_an_added_rule_counts_in_every_theory():
+    theories = "".join(f":- theory(eats, {n}).\neats(A, B) :- within(A, B, {n}).\n" for n in (2, 4))
+    written = text.write(text.read(HEADER + theories, Path()))
+    (committee,) = text.read(f"{written}eats(A, B) :- follows(A, B).", Path())
+    assert list(map(len, [committee.shared, *committee.theories])) == [1, 1, 1]
+    lines = written.partition(":- end(")[0].splitlines()
+    for kept in range(len(lines) + 1):
+        with pytest.raises(kgx.InputError, match=r"cut short|not a model"):
+            text.read("\n".join(lines[:kept]), Path())
+
+
 @pytest.mark.parametrize(
     ("rules", "line", "cause"),
     [
@@ -116,6 +127,7 @@ def test_a_person_can_write_rules(tmp_path, sentences):
         ("eats(A, B) :- within(A, B, 3).", 4, "takes one of 0, 2, 4"),
         ("eats(A, B) :- is_a(A, 'Enemy').", 4, "write the class as enemy"),
         (":- shell(ls).", 4, "expected one of"),
+        (":- begin(model).\n:- theory(eats, 1).\neats(A, B).", None, "cut short"),
         (":- format(2).", None, "upgrade kgx"),
     ],
 )

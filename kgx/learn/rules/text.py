@@ -17,10 +17,15 @@ _ABOUT = """\
 % Rules learned by kgx. docs/learning.md describes their predicates, and how to edit them.
 % The number before a rule is its confidence. Each theory gives a candidate that of its best rule
 % that fires, and the mean over the theories must reach the threshold."""
+_SHARED = "% A rule that is written here counts in every theory."
+_PARSED = (
+    *("dep", "governs", "root", "on_path", "path_arc", "path_lacks", "path_within", "path_beyond"),
+    "pos",
+)
 _DIRECTIVES = (
-    "expected one of format(1), reading(en, PARSER, reduced), relation(NAME, directed, THRESHOLD), "
-    "class(NAME, THRESHOLD), joins(NAME, TYPE, TYPE) and theory(NAME, NUMBER), after the "
-    "relation or class that it names"
+    "expected one of format(1), begin(model), end(model), reading(en, PARSER, reduced), "
+    "relation(NAME, directed, THRESHOLD), class(NAME, THRESHOLD), joins(NAME, TYPE, TYPE) and "
+    "theory(NAME, NUMBER), after the relation or class that it names"
 )
 
 
@@ -31,12 +36,13 @@ def _directive(name: str, *arguments: Term) -> str:
 def write(committees: Sequence[Committee]) -> str:
     reading, background = committees[0].reading, _needed(committees)
     graphs = "reduced" if reading.reduction else "whole"
-    lines = [_ABOUT, _directive("format", FORMAT)]
+    lines = [_ABOUT, _directive("format", FORMAT), _directive("begin", "model")]
     lines.append(_directive("reading", reading.language, reading.parser, graphs))
     lines += ["\n% Background knowledge"] * bool(background)
     lines += map(clause_text, background)
     for committee in committees:
         lines += _committee(committee)
+    lines += ["\n" + _directive("end", "model"), _SHARED]
     return "\n".join(lines) + "\n"
 
 
@@ -46,7 +52,7 @@ def _committee(committee: Committee) -> Iterator[str]:
     declared = ("relation", target.name, way) if target.arity == 2 else ("class", target.name)
     yield "\n" + _directive(*declared, threshold)
     yield from (_directive("joins", target.name, *types) for types in target.signatures)
-    yield "% A rule that is written here counts in every theory."
+    yield _SHARED
     for number, theory in enumerate([committee.shared, *committee.theories]):
         yield from ["\n" + _directive("theory", target.name, number)] * bool(number)
         for clause, right, wrong in sorted(theory, key=lambda rule: -rule.right):
@@ -58,12 +64,16 @@ def _committee(committee: Committee) -> Iterator[str]:
 def read(text: str, path: Path) -> list[Committee]:
     reading = Reading("en", "none", True)
     declared: dict[Term, tuple[Target, float, list[list[Clause]]]] = {}
-    own, has_format = list[Clause](), False
+    loose, has_format, is_cut = list[Clause](), False, False
+    current: Term | None = None  # The relation whose theory is open.
     for clause in prolog.read(text, path):
         if head := clause.head:
-            (declared[head.name][2][-1] if head.name in declared else own).append(clause)
+            (declared[head.name][2][-1] if head.name == current else loose).append(clause)
             continue
+        current = None
         match clause.body:
+            case [Goal("begin" | "end" as edge, ("model",))]:
+                is_cut = edge == "begin"
             case [Goal("format", (int(version),))]:
                 if version > FORMAT:
                     raise InputError(
@@ -90,9 +100,18 @@ def read(text: str, path: Path) -> list[Committee]:
                     theories,
                 )
             case [Goal("theory", (name, _))] if name in declared:
-                declared[name][2].append([])
+                declared[current := name][2].append([])
             case _:
                 raise InputError(path, _DIRECTIVES, clause.line)
+    if is_cut:
+        cause = (
+            f'the file is cut short; copy it again, or close it with "{_directive("end", "model")}"'
+        )
+        raise InputError(path, cause)
+    own = list[Clause]()
+    for clause in loose:
+        name = clause.head.name if clause.head else ""
+        (declared[name][2][0] if name in declared else own).append(clause)
     if not (has_format and declared):
         raise InputError(path, "not a model: it needs format(1), and a relation or a class")
     background = Background(own, path)
@@ -113,6 +132,16 @@ def read(text: str, path: Path) -> list[Committee]:
         if clause not in used and clause.head and get_close_matches(clause.head.name, names):
             raise InputError(path, unknown("relation", clause.head.name, names), clause.line)
     return committees
+
+
+def check_unparsed(committees: Sequence[Committee], path: Path) -> None:
+    """Refuse the rules that cannot be judged in sentences that no parser has read."""
+    rules = (r.clause for c in committees for theory in (c.shared, *c.theories) for r in theory)
+    for clause in (*_needed(committees), *rules):
+        if name := next((goal.name for goal in clause.body if goal.name in _PARSED), None):
+            cause = f'"{name}" needs a parser, and the model has none'
+            remedy = "name a spaCy model in reading(...), or learn it again with --parser"
+            raise InputError(path, f"{cause}; {remedy}", clause.line)
 
 
 def _needed(committees: Sequence[Committee]) -> list[Clause]:
