@@ -20,7 +20,7 @@ from kgx.read import read
 from kgx.relate.attributes.features import MODELS
 from kgx.resolve import identity, personhood, seeds
 from kgx.resolve.chains import chains_in
-from kgx.resolve.persons import exclusive_attributes, sighter
+from kgx.resolve.persons import Sighter, exclusive_attributes
 
 ROOT = Path(__file__).parents[1]
 SHIPPED, INVENTED = ROOT / "dictionaries" / "people", ROOT / "examples" / "people-training"
@@ -125,9 +125,9 @@ def identities(folder: Path, profile: kgx.Profile, write: bool) -> None:
     """John Smith is never trained on. Each other name is scored by a model of the other five."""
     blocks = {}
     for name, documents, persons in data.namesakes(folder):
-        sight, known = sighter(profile, name), {d: frozenset(own) for d, own in persons.items()}
+        sight, known = Sighter(profile, name), {d: frozenset(own) for d, own in persons.items()}
         blocks[name] = identity.Block.of(
-            [sight(extract(d, profile)) for d in documents], known, profile
+            [sight(extract(d, profile, sight.methods)) for d in documents], known, profile
         )
     exclusive = exclusive_attributes(profile)
     results = defaultdict(list)

@@ -147,7 +147,7 @@ def identify(
         raise UsageError('the name has no word; give one such as "John Smith"')
     name, loaded = " ".join((name or "").split()), as_profile(profile)
     persons.chain_settings(loaded)
-    results = batch.run(find_inputs(inputs)[0], loaded, partial(persons.sighter, name=name), jobs)
+    results = batch.run(find_inputs(inputs)[0], loaded, partial(persons.Sighter, name=name), jobs)
     return persons.identify(list(sifted(results, on_error)), name, loaded)
 
 

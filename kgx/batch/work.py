@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Converter = Callable[["Profile"], Callable[[Extraction], T]]
-"""Makes the function that turns an extraction into a result. It must be fit to pickle."""
+"""Makes the function that turns an extraction into a result. It must be fit to pickle.
+If that function has `methods`, only their relations are looked for."""
 Work = Callable[[Task], Any]
 Setup = Callable[[], Work]
 """What a worker calls once, as it starts. It too must be fit to pickle."""
@@ -48,11 +49,15 @@ def _read(language: str, task: Task) -> Document | InputError:
 
 def extractor(profile: "Profile", converter: Converter[T]) -> Work:
     from kgx.pipeline import extract
+    from kgx.relate import METHODS
 
     load, convert = reader(profile.settings.language.code), converter(profile)
+    only = getattr(convert, "methods", METHODS)
 
     def do(task: Task) -> T | InputError:
         document = load(task)
-        return document if isinstance(document, InputError) else convert(extract(document, profile))
+        if isinstance(document, InputError):
+            return document
+        return convert(extract(document, profile, only))
 
     return do

@@ -34,6 +34,8 @@ _PASSAGE = 80
 class Spotter:
     """Turns an extraction into sightings."""
 
+    methods = ()
+
     def __init__(self, profile: Profile) -> None:
         self._profile, self._language = profile, profile.manifest.language
         structure, key = profile.settings.structure, self._language.key

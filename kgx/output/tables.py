@@ -22,7 +22,7 @@ _GUTTER = "  "
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
-    return _CONTROLS.sub(" ", text)
+    return text if text.isprintable() else _CONTROLS.sub(" ", text)
 
 
 def inert(cell: str) -> str:

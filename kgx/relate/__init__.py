@@ -1,6 +1,6 @@
 """Turn an outline into relations. A method is one module, listed in `METHODS`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from kgx.model import Relation
 from kgx.profile import Profile, RelationType
@@ -20,10 +20,10 @@ METHODS: dict[str, Method] = {
 }
 
 
-def relate(outline: Outline, profile: Profile) -> list[Relation]:
-    """Run each method once, for all the relation types that name it."""
+def relate(outline: Outline, profile: Profile, only: Collection[str] = METHODS) -> list[Relation]:
+    """Run each method once, for all the relation types that name it. `only` lists the methods."""
     relations: list[Relation] = []
-    kinds = profile.settings.relations
+    kinds = {name: kind for name, kind in profile.settings.relations.items() if kind.method in only}
     for method in dict.fromkeys(METHODS.values()):
         if types := {name: kind for name, kind in kinds.items() if METHODS[kind.method] is method}:
             relations += method(outline, types, profile)

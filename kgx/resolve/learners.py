@@ -15,7 +15,7 @@ from kgx.profile import Profile
 from kgx.read.table import read_table
 from kgx.relate.attributes.features import MODELS
 from kgx.resolve import identity, personhood, seeds
-from kgx.resolve.persons import exclusive_attributes, sighter
+from kgx.resolve.persons import Sighter, exclusive_attributes
 
 
 class PersonLearner:
@@ -101,8 +101,10 @@ class IdentityLearner:
             raise InputError(table, "no row has a person; label some")
         self._exclusive, self._blocks = exclusive_attributes(profile), {}
         for name, persons in labels.items():
-            sight = sighter(profile, name)
-            sightings = [sight(extract(ids[document], profile)) for document in persons]
+            sight = Sighter(profile, name)
+            sightings = [
+                sight(extract(ids[document], profile, sight.methods)) for document in persons
+            ]
             self._blocks[name] = identity.Block.of(sightings, persons, profile)
         self.summary = f"documents: {sum(map(len, labels.values())):,}; names: {len(labels):,}"
 

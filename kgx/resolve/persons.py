@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -40,9 +40,16 @@ def exclusive_attributes(profile: Profile) -> list[str]:
     return [name for name, kind in profile.settings.relations.items() if kind.exclusive]
 
 
-def sighter(profile: Profile, name: str = "") -> Callable[[Extraction], Sighting]:
-    pager = Pager(profile, chain_settings(profile))
-    return lambda extraction: Sighting(extraction.document.id, pager.page(extraction, name))
+class Sighter:
+    """Turns an extraction into a sighting."""
+
+    methods = ("attribute",)
+
+    def __init__(self, profile: Profile, name: str = "") -> None:
+        self._pager, self._name = Pager(profile, chain_settings(profile)), name
+
+    def __call__(self, extraction: Extraction) -> Sighting:
+        return Sighting(extraction.document.id, self._pager.page(extraction, self._name))
 
 
 def identify(sightings: Sequence[Sighting], name: str, profile: Profile) -> list[tuple[str, str]]:
