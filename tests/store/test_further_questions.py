@@ -311,3 +311,21 @@ def test_filters_part_the_corpus(seasons, name):
     assert seasons.query(name, from_="2019-07-02", to="2019-07-02").rows == beetle
     assert seasons.query(name, region=["Occitanie", "Midi-Pyrénées", "Bretagne"]).rows == rows
     assert seasons.query(name, region="Corse").rows == []
+
+
+def test_bulletins_of_one_name_day_and_region_all_count(profile, tmp_path, write_lines):
+    texts = {
+        "a/3.txt": SEEN,
+        "a/3.md": f"{SEEN} Fin.",
+        "b/3.txt": f"{SEEN} {HIGH}",
+        "c/3.txt": DENIED,
+    }
+    for name, words in texts.items():
+        (path := tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        write_lines(path, "BSV Bretagne n°3 du 5 mars 2020", "", "Blé", "", "Rouille jaune", words)
+    kgx.build(tmp_path / "in", tmp_path / "graph", profile=profile)
+    ask = kgx.Graph(tmp_path / "graph").query
+    assert [(row["seen"], row["highRisk"]) for row in ask("threats")] == [(2, 1)]
+    assert [(row["seen"], row["bulletins"]) for row in ask("worst-seasons")] == [(2, 3)]
+    assert [(row["present"], row["absent"]) for row in ask("spread")] == [(2, 1)]
+    assert [row["bulletins"] for row in ask("first-report")] == [2]
