@@ -35,8 +35,6 @@ DOMAIN = re.compile(
 DEFAULT_PROFILE = "plant-health"
 
 # Each is one line to mend. Nothing may be added.
-DOMAIN_WORDS_LEFT = {("batch/tasks.py", "bulletin"), ("remote/graph_store.py", "bulletins")}
-EXCEPTIONS_LEFT = {"Ended", "OcrError", "Unsupported"}
 
 
 def part_of(file):
@@ -108,7 +106,7 @@ def test_each_way_to_import_is_seen(line, parts):
 def test_the_engine_has_no_word_of_a_domain_or_of_french():
     code = {file: text for file, text in FILES.items() if "/locales/" not in file}
     found = {(file, word) for file, text in code.items() for word in domain_words(file, text)}
-    assert found - DOMAIN_WORDS_LEFT == set()
+    assert found == set()
 
 
 def test_a_domain_word_is_seen_in_names_and_in_strings():
@@ -126,7 +124,7 @@ def test_every_exception_is_of_the_one_family():
         if re.search("(Error|Exception|Warning)$", base)
         or issubclass(getattr(builtins, base, object), BaseException)
     }
-    assert roots - EXCEPTIONS_LEFT == {"KgxError"}
+    assert roots == {"KgxError"}
 
 
 def test_nothing_is_defined_and_never_used():

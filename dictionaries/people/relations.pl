@@ -2,6 +2,7 @@
 % The number before a rule is its confidence. Each theory gives a candidate that of its best rule
 % that fires, and the mean over the theories must reach the threshold.
 :- format(1).
+:- begin(model).
 :- reading(en, none, reduced).
 
 % Background knowledge
@@ -375,3 +376,4 @@ jointly(T, E) :- agent(T, F), couple(E, F), subject(E), \+ takes(T, _), \+ to(T,
 0.92 :: spouse(A, B) :- cued(A, B, C), role(C, marriage), holder(C, A), to(C, B).
 % covers 10, of which 10 true: precision 1.00
 0.92 :: spouse(A, B) :- entities_within(A, B, 0), cued(A, B, C), role(C, marriage), jointly(C, A).
+:- end(model).

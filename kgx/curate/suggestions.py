@@ -1,17 +1,15 @@
 """Rank, over a corpus, the terms that the dictionaries seem to lack."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kgx import batch
+from kgx.batch.inputs import Inputs, OnError, find_inputs, sifted
 from kgx.curate.sightings import Sighting
 from kgx.curate.spotting import Spotter
-from kgx.errors import InputError
 from kgx.lexicon.dictionary import Key
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, as_profile
-from kgx.read import find, why_skipped
 
 _TELLING_SHARE = {"heading": 0.4, "complement": 0.15}
 """Of the documents that hold a term, the share in which it must stand as a name does. Once
@@ -33,29 +31,22 @@ class Suggestion(NamedTuple):
 
 
 def suggest(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: Inputs,
     *,
     profile: AnyProfile = DEFAULT_PROFILE,
     min_documents: int = 1,
     jobs: int = 1,
-    on_error: Callable[[InputError], None] | None = None,
+    on_error: OnError | None = None,
 ) -> list[Suggestion]:
     """Likely missing terms, most widespread first. A bad input is raised, or goes to `on_error`."""
-    named = dict.fromkeys(map(Path, [inputs] if isinstance(inputs, str | Path) else inputs))
-    paths = [path for path in find(named) if path in named or not why_skipped(path)]
-    loaded = as_profile(profile)
+    paths, loaded = find_inputs(inputs)[0], as_profile(profile)
     key = loaded.manifest.language.key
     documents: Counter[tuple[Key, str]] = Counter()
     telling: dict[tuple[Key, str], list[Sighting]] = defaultdict(list)
-    for _, result in batch.run(paths, loaded, Spotter, jobs):
-        if not isinstance(result, InputError):
-            documents.update({(key(seen.term), seen.reason) for seen in result})
-            for term, seen in {(key(s.term), s.reason): s for s in result if s.telling}.items():
-                telling[term].append(seen)
-        elif on_error:
-            on_error(result)
-        else:
-            raise result
+    for result in sifted(batch.run(paths, loaded, Spotter, jobs), on_error):
+        documents.update({(key(seen.term), seen.reason) for seen in result})
+        for term, seen in {(key(s.term), s.reason): s for s in result if s.telling}.items():
+            telling[term].append(seen)
     best: dict[Key, Suggestion] = {}
     for (name, reason), sightings in telling.items():
         count, share = documents[name, reason], _TELLING_SHARE.get(reason)

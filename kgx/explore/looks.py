@@ -39,7 +39,7 @@ def read_looks(manifest: Manifest) -> Looks:
     for path in filter(exists, (folder / FILE_NAME for folder in folders)):
         try:
             looks = msgspec.toml.decode(read_text(path), type=Looks)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise InputError(path, f"{error}; docs/explorer.md describes this file") from None
         outlines = looks.outlines and str(path.parent / looks.outlines)
         return msgspec.structs.replace(looks, outlines=outlines)

@@ -21,6 +21,7 @@ from kgx.learn.rules import prolog
 from kgx.learn.rules.background import SUBCLASS, Background
 from kgx.learn.rules.committee import Committee
 from kgx.learn.rules.induction import Inducer
+from kgx.learn.rules.text import check_unparsed
 from kgx.learn.scores import Prediction, Scores
 from kgx.learn.sentences import Sentence
 from kgx.learn.tasks import Example, Target, examples, find_targets
@@ -139,6 +140,11 @@ def score(model: Model, corpus: Sequence[Path], again: bool = False) -> Scores:
         cause = f"the model joins the types {own}, and these are {kinds}; rename them"
         raise InputError(", ".join(map(str, corpus)), cause)
     _prepare(sentences, model.reading.parser, again)
+    if model.committees and not any(sentence.arcs for sentence in sentences):
+        try:
+            check_unparsed(model.committees, corpus[0])
+        except InputError as error:
+            raise UsageError(f"the corpus has no parses: {error.cause}") from None
     found = (_predictions(part, examples(part.target, sentences), 0) for part in model.parts)
     return Scores.of_relations([prediction for some in found for prediction in some])
 

@@ -53,12 +53,12 @@ class Model:
         return self.parts[0].reading
 
     @property
-    def _committees(self) -> list[Committee]:
+    def committees(self) -> list[Committee]:
         found = (getattr(part, "committee", part) for part in self.parts)
         return [part for part in found if isinstance(part, Committee)]
 
     def save(self, path: str | Path) -> None:
-        rules = text.write(self._committees) if self._committees else ""
+        rules = text.write(self.committees) if self.committees else ""
         machines = [getattr(p, "machine", p) for p in self.parts if not isinstance(p, Committee)]
         if machines:
             saved.save(path, saved.RELATIONS, _Content(rules, machines))
@@ -69,9 +69,9 @@ class Model:
     def export_swrl(self, path: str | Path) -> None:
         from kgx.learn.rules import swrl
 
-        if not self._committees:
+        if not self.committees:
             raise UsageError("only rules can be written as SWRL; learn with --method rules")
-        swrl.export(self._committees, Path(path))
+        swrl.export(self.committees, Path(path))
 
     @classmethod
     def load(cls, path: Path) -> "Model":

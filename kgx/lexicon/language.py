@@ -77,6 +77,8 @@ class Language:
     """Stray markup, each with what to read in its place."""
     run_on: bool = field(default=False, kw_only=True)
     """Whether a sentence may start at a quotation mark, or with no space after a full stop."""
+    garbled: str = field(default="", kw_only=True)
+    """The letter to read where a PDF's broken font gives an accented capital within a word."""
     _stems: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
     _keys: dict[str, Key] = field(default_factory=dict, init=False, repr=False, compare=False)
 
@@ -85,7 +87,8 @@ class Language:
         if word.isascii():
             word = word.lower()
         else:
-            word = lower(_STRAY_CAPITALS.sub("é", word) if _GARBLED(word) else word)
+            is_garbled = self.garbled and _GARBLED(word)
+            word = lower(_STRAY_CAPITALS.sub(self.garbled, word) if is_garbled else word)
         if _is_overprinted(word):
             word = word[::3]
         if word in self.accented:

@@ -73,7 +73,14 @@ class Manifest:
             frozenset(lower(s).split())
             for s in (_plain(table.invariable), *lists, table.conjunctions)
         )
-        return Language(table.code, endings, *sets, repairs=table.repairs, run_on=table.run_on)
+        return Language(
+            table.code,
+            endings,
+            *sets,
+            repairs=table.repairs,
+            run_on=table.run_on,
+            garbled=table.garbled,
+        )
 
     def fault(self, cause: str) -> InputError:
         return InputError(self.path, cause)

@@ -74,6 +74,7 @@ class LanguageSettings(Table, frozen=True):
     conjunctions: str = ""
     repairs: tuple[tuple[Annotated[str, msgspec.Meta(min_length=1)], str], ...] = ()
     run_on: bool = False
+    garbled: Annotated[str, msgspec.Meta(pattern=r"^\w?\Z")] = ""
 
 
 class ColumnSettings(Table, frozen=True):

@@ -59,7 +59,8 @@ class Question:
                 if name not in filters:
                     cause = f'{unknown("filter", name, filters)}; declare it as "# --{name} (type)"'
                     raise InputError(path, cause, text.count("\n", 0, line.start()) + 1)
-        title = text.partition("\n")[0].lstrip("# ") if text.startswith("#") else ""
+        first = text.lstrip().partition("\n")[0]
+        title = first.lstrip("# ").rstrip() if first.startswith("#") else ""
         return cls(path.stem, title, filters, text)
 
     def bind(self, terms: Mapping[str, Sequence[Term]]) -> str:
@@ -114,4 +115,5 @@ def _own_folder(manifest: Manifest) -> Path:
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in folder.glob("*.rq") if path.is_file()}
+    found = (path for path in folder.glob("*.[rR][qQ]") if not path.name.startswith((".", "~$")))
+    return {path.stem.lower(): path for path in found if path.is_file()}

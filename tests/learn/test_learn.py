@@ -170,6 +170,8 @@ def test_a_rule_that_needs_a_parser_is_refused_in_a_model_that_has_none(example)
     (example / "rules.pl").write_text(f"{rules}eats(A, B) :- dep(nsubj, C, A), next(C, B).")
     with pytest.raises(kgx.ProfileError, match=r'rules.pl:2: "dep" needs a parser'):
         kgx.Profile.load(example)
+    with pytest.raises(kgx.UsageError, match="the corpus has no parses"):
+        kgx.score_model(kgx.load_model(example / "rules.pl"), example / "sentences.jsonl")
 
 
 def test_the_manuals_rules_and_background_are_valid(tmp_path, sentences, english):

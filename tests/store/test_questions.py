@@ -215,3 +215,11 @@ def test_a_copied_question_works_under_another_name(tiny, inputs, tmp_path):
     shutil.copytree(FILES[0].parent, tiny / "queries")
     kgx.build(inputs, tmp_path / "g", profile=tiny)
     assert kgx.Graph(tmp_path / "g").query("pest", crop="wheat")[0]["pest"] == "aphid"
+
+
+def test_own_questions_as_windows_and_a_mac_leave_them(tiny):
+    (own := tiny / "queries").mkdir(exist_ok=True)
+    (own / "Mine.RQ").write_bytes(b"\r\n # Who?\r\nASK { ?s ?p ?o }")
+    (own / "._Mine.rq").write_bytes(b"\0\5")
+    assert kgx.question("mine", profile=tiny).title == "Who?"
+    assert not [q for q in kgx.questions(profile=tiny) if q.name.startswith(".")]

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+from kgx.errors import KgxError
 from kgx.read import limits
 from kgx.read.pdf.picture import Picture
 from kgx.read.pulse import beat
@@ -17,7 +18,7 @@ _ORIENTATION = "osd"
 _OPTIONS = ("-c", "tessedit_create_hocr=1", "-c", "thresholding_method=2")
 
 
-class OcrError(Exception):
+class OcrError(KgxError):
     """Why a scanned page cannot be read, and the remedy."""
 
 
