@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from kgx.errors import InputError
+from kgx.lexicon.header import find_header
 from kgx.lexicon.language import SOFT_HYPHEN
 from kgx.read.text import read_text
 
@@ -17,11 +18,7 @@ _COMMENT: Final = re.compile(r'[\s"]*(#|sep=.$)')
 _CODE: Final = re.compile(r"[-+]?\d[\w.,]*")
 _INVISIBLE: Final = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]|\\$")
 _ESCAPE: Final = re.compile(rf"\\(?=\W)|{SOFT_HYPHEN}")
-_TITLE_ROWS: Final = 2
-_MARK_TITLE: Final = "mark"
-_LABEL_TITLES: Final = ("label", "name", "term", "entry")
-_NAMES_TITLE: Final = re.compile(r"(?:(?:synonym|variant)e?s?|child|children|names?)(?![^\W\d_])")
-_NOTES_TITLE: Final = re.compile(r"(?:note|comment|remark)s?(?![^\W\d_])")
+_TOP_LINES: Final = 50
 _NAME: Final = re.compile(r"[^\W_]|^\*$")
 
 
@@ -67,12 +64,11 @@ def _rows(path: Path) -> Iterator[Row | InputError]:
     rows = {number: row for number, row in cells.items() if row}
     if separator != ":":
         marked = has_marks(rows.values())
-        if not marked and 2 * sum(is_code(row[0]) for row in rows.values()) >= len(rows):
-            rows = _places(rows)
-        elif header := _header(written, separator):
-            number, titles = header
-            skipped = _skipped(Row(path, number, titles), marked)
+        if header := find_header(path, _top(written, separator), marked):
+            number, skipped = header
             rows = {n: _cells(lines[n], separator, skipped) for n in rows if n > number}
+        elif not marked and 2 * sum(is_code(row[0]) for row in rows.values()) >= len(rows):
+            rows = _places(rows)
         elif not marked and separator == "," and not all("," in line for line in lines.values()):
             cause = 'is the comma part of a name? End each name with ":"'
             yield from (InputError(path, cause, n) for n in rows if "," in lines[n])
@@ -107,59 +103,16 @@ def _cells(line: str, separator: str, skipped: Collection[int] = ()) -> list[str
     return filled(":".join(parts).split(":"))
 
 
-def _header(lines: list[str], separator: str) -> tuple[int, list[str]] | None:
-    """The line and titles of a sheet's header: a row that reads as one, or else a comment.
-
-    Above it may stand comments, and a title in rows of one cell.
-    """
-    comment, above = None, 0
-    for number, line in enumerate(lines, 1):
-        titles = [" ".join(part.split()) for part in _split(line, separator)]
-        words = [title.lstrip("# ").lower() for title in titles if title.strip("# ")]
-        is_comment = bool(_COMMENT.match(line))
-        if len(words) < 2:
-            above += bool(words) and not is_comment
-            if above > _TITLE_ROWS:
-                break
-        elif _are_titles(words):
-            return number, titles
-        elif not is_comment:
+def _top(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:
+    """The rows that a header may be among. A comment in prose is none, and an entry ends them."""
+    rows = []
+    for number, line in enumerate(lines[:_TOP_LINES], 1):
+        cells = [" ".join(part.split()) for part in _split(line, separator)]
+        if not (is_comment := _COMMENT.match(line)) and has_mark(list(filter(None, cells))):
             break
-        elif not (above or has_mark(words) or f"{separator} " in line):  # Or else it is prose.
-            comment = number, titles
-    return comment
-
-
-def _are_titles(words: list[str]) -> bool:
-    first, *others = words
-    is_turned = _is_title(first) and any(word in _LABEL_TITLES for word in others)
-    return not has_mark(words) and (
-        first in _LABEL_TITLES or is_turned or any(map(_is_title, others))
-    )
-
-
-def _is_title(word: str) -> bool:
-    """Some words that title a column, such as "child", are too likely to be names."""
-    word = word.rstrip(" 0123456789")
-    is_sure = word.startswith(("synonym", "variant")) and _NAMES_TITLE.fullmatch(word)
-    return bool(is_sure or _NOTES_TITLE.fullmatch(word))
-
-
-def _skipped(header: Row, marked: bool) -> set[int]:
-    """The columns that hold no names. One whose title does not tell is a fault."""
-    titled = [(at, title) for at, title in enumerate(header.cells) if title.strip("# ")]
-    first, *others = [title.lstrip("# ").lower() for _, title in titled]
-    if _is_title(first) or first == _MARK_TITLE or "label" in others or _MARK_TITLE in others[1:]:
-        raise header.fault("the columns are out of order; put the label first, and any mark second")
-    marked = marked or others[0] == _MARK_TITLE
-    skipped = set()
-    for at, title in titled[1:]:
-        if title.startswith("#") or _NOTES_TITLE.match(title.lower()):
-            skipped.add(at)
-        elif not (_NAMES_TITLE.match(title.lower()) or (marked and at == titled[0][0] + 1)):
-            remedy = 'If so, title it "names"; if not, start its title with #'
-            raise header.fault(f'does the column "{title}" hold names? {remedy}')
-    return skipped
+        if any(cells) and not (is_comment and (f"{separator} " in line or "sep=" in line)):
+            rows.append((number, cells))
+    return rows
 
 
 def filled(parts: Iterable[str]) -> list[str]:

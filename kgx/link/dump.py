@@ -65,5 +65,5 @@ def _parsed(stream: IO[bytes], name: Path, path: Path) -> Iterator[Statement]:
 
 def _text(term: object) -> str:
     if isinstance(term, NamedNode):
-        return term.value.removeprefix(_NO_BASE)
+        return term.value.removeprefix(_NO_BASE).removeprefix("relative:")
     return term.value if isinstance(term, Literal) else str(term)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from kgx.errors import InputError
 from kgx.link import dump, endpoint, sssom
-from kgx.link.matching import CHAINED, Matcher, Proposal
+from kgx.link.matching import Matcher, Proposal
 from kgx.link.names import LATIN, Names
 from kgx.link.thesaurus import Thesaurus, namespace, primary
 from kgx.profile import DEFAULT_PROFILE, AnyProfile, Profile, as_profile
-from kgx.profile.mappings import ACCEPTED, REJECTED, REVIEW, Mapping, is_iri, settled
+from kgx.profile.mappings import ACCEPTED, CHAINED, REJECTED, REVIEW, Mapping, is_iri, settled
 from kgx.remote.server import public_address
 
 

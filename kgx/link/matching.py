@@ -9,9 +9,9 @@ from kgx.lexicon.language import unaccented
 from kgx.link.names import LATIN, Names, taxon
 from kgx.link.thesaurus import Thesaurus, primary
 from kgx.model import Concept
-from kgx.profile.mappings import BROAD, CLOSE, EXACT, MEMBER_OF
+from kgx.profile.mappings import BROAD, CHAINED, CLOSE, EXACT, MEMBER_OF
 
-LEXICAL, CHAINED = "semapv:LexicalMatching", "semapv:MappingChaining"
+LEXICAL = "semapv:LexicalMatching"
 _SHARED_EPITHET = 5
 """Two names whose last words start with this many equal letters are taken for synonyms."""
 

@@ -14,8 +14,8 @@ from kgx.read.table import find_table
 EXACT, CLOSE, BROAD = "skos:exactMatch", "skos:closeMatch", "skos:broadMatch"
 PREDICATES = (EXACT, CLOSE, BROAD, "skos:narrowMatch", "skos:relatedMatch")
 ACCEPTED, REVIEW, REJECTED = STATUSES = ("accepted", "review", "rejected")
-MEMBER_OF = "member of "
-"""Starts the comment of a link that an entry has only through its group."""
+CHAINED, MEMBER_OF = "semapv:MappingChaining", "member of "
+"""The justification and comment of a link that an entry has only through its group."""
 
 _PREDICATES = {predicate.lower(): predicate for predicate in PREDICATES}
 _REQUIRED = ("subject_id", "predicate_id", "object_id")
@@ -118,7 +118,8 @@ def _mapping(row: dict[str, str], prefixes: dict[str, str], line: int) -> Mappin
         raise ValueError(unknown("predicate_modifier", modifier, ["Not"]))
     *_, kind, slug = f"/{_expanded(row['subject_id'], prefixes)}".split("/")
     target = _expanded(row["object_id"], prefixes)
-    inherited = predicate == BROAD and row.get("comment", "").startswith(MEMBER_OF)
+    is_chained = predicate == BROAD and row.get("mapping_justification") == CHAINED
+    inherited = is_chained and row.get("comment", "").startswith(MEMBER_OF)
     status = REJECTED if modifier else status
     return Mapping(kind, unquote(slug), predicate, target, status, line, inherited)
 

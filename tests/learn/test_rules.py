@@ -140,7 +140,7 @@ def test_a_faulty_rule_gets_its_line_and_cause(tmp_path, sentences, rules, line,
 def test_a_damaged_rule_file_is_applied_or_refused(tmp_path, write_lines, sentences):
     corpus = write_lines(tmp_path / "a.jsonl", sentences.read_text().split("\n")[0])
     rules = "p(T, N) :- length(T, N), N > 2.\n"
-    rules += "0.9 :: eats(A, B) :- between(A, B, T), p(T, _), \\+ root(T).\n"
+    rules += "0.9 :: eats(A, B) :- between(A, B, T), p(T, _), \\+ stem(T, x).\n"
     chance, applied = random.Random(0), 0
     for _ in range(400):
         at = chance.randrange(len(rules))

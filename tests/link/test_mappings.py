@@ -55,6 +55,7 @@ def test_members_lose_a_link_with_their_group(linking, load, farm):
     said = linking()[2]
     assert "as its group lost this link" in said and "crop: 7 of 10 linked" in said
     assert wheat(rejected.replace("member of blé", "")) == ["ble-d-hiver>"]
+    assert wheat(rejected.replace("MappingChaining", "ManualMappingCuration")) == ["ble-d-hiver>"]
 
 
 @pytest.mark.parametrize(
