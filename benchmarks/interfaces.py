@@ -91,7 +91,7 @@ def jobs(store: str) -> Iterator[tuple[str, Callable[[], object], Callable[[], o
     for name, profile in ("news", "animal-health"), ("people", "people"):
         command = f"build {name}.jsonl --profile {profile} --graph {name}"
         yield command, built(f"{name}.jsonl", name, profile), erase(name)
-    yield "build bulletins --graph kgx-graph", lambda: kgx.build("bulletins", jobs=_JOBS), None
+    yield "build bulletins # again", lambda: kgx.build("bulletins", jobs=_JOBS), None
     yield "remove week", lambda: kgx.remove("week", jobs=_JOBS), add
     yield "build week", add, lambda: add() and kgx.remove("week")
     for name in "bulletins", "pdfs":
@@ -121,7 +121,8 @@ def jobs(store: str) -> Iterator[tuple[str, Callable[[], object], Callable[[], o
         "export -o out.ttl": lambda: graph().export("out.ttl"),
         "export -o out.jsonld": lambda: graph().export("out.jsonld"),
         "export --ontology -o out.owl": lambda: kgx.export_ontology("out.owl"),
-        f"load {store}/store": lambda: graph().load_into(f"{store}/store"),
+        f"load {store}/store": lambda: graph().load_into(f"{store}/store", "urn:other"),
+        f"load {store}/store # again": lambda: graph().load_into(f"{store}/store"),
         f"query crop-disease --crop blé --disease rouille --endpoint {store}/query": lambda: (
             kgx.RemoteGraph(f"{store}/query").query("crop-disease", **_BOTH)
         ),
@@ -192,7 +193,7 @@ def timed(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, list[float]]]
         for command, call, undo in jobs(store):
             if is_wanted(title := command.replace(store, "STORE")):
                 times = []
-                for way in call, lambda command=command: run(*KGX, *shlex.split(command)):
+                for way in call, lambda command=command: run(*KGX, *shlex.split(command, True)):
                     undo and undo()
                     times.insert(0, seconds(way))
                 yield title, times

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
+from tempfile import TemporaryFile
 from typing import IO, cast
 from urllib.parse import parse_qs, urlsplit
 from uuid import uuid4
@@ -12,6 +13,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 from urllib3.exceptions import HTTPError
 
 from kgx.errors import RemoteError, UsageError
+from kgx.remote.difference import Difference
 from kgx.remote.mark import Mark, mark_name
 from kgx.remote.server import Server
 
@@ -39,19 +41,22 @@ def checked_graph_name(iri: str) -> str:
 class GraphStore:
     def __init__(self, url: str, named_graph: str, timeout: float | None) -> None:
         self._server = Server(url, timeout, _HINT)
+        parts = urlsplit(url)
+        beside = parts._replace(path=f"{parts.path.rpartition('/')[0]}/update")
+        self._updates = Server(beside.geturl(), timeout, _HINT)
         self._graph, self._is_oxigraph = checked_graph_name(named_graph), False
-        if {"graph", "graph-uri", "default", "context"} & set(parse_qs(urlsplit(url).query, True)):
+        if {"graph", "graph-uri", "default", "context"} & set(parse_qs(parts.query, True)):
             raise UsageError("the URL names a graph; end it before the ?, and give --named-graph")
 
     def replace(
         self,
-        triples: Iterable[Quad],
+        triples: Callable[[], Iterable[Quad]],
         progress: Callable[[int], None],
         *,
         owner: str,
         force: bool = False,
     ) -> None:
-        """The first chunk replaces the graph, and the others add to it.
+        """The first chunk replaces the graph, and the others add to it; or else it is patched.
 
         Without `force`, the graph must be empty or an earlier load by the same `owner`. The triples
         must have no blank node, so that adding a chunk twice changes nothing.
@@ -59,20 +64,29 @@ class GraphStore:
         done, touched = 0, False
         try:
             self._check_address()
-            # The mark goes ahead of the triples, so that it holds wherever the load stops.
-            mark = Mark(owner, frozenset() if force else self._check_owner(owner).properties)
-            written: frozenset[NamedNode] = frozenset()
-            for chunk, count, properties in _chunks(triples):
+            with TemporaryFile() as spool:
+                last, patch = (Mark(), None) if force else self._check_owner(owner, triples, spool)
+                # The mark goes ahead of the triples, so that it holds wherever the load stops.
+                written = frozenset(patch.properties if patch else ())
+                mark = Mark(owner, last.properties | written)
+                if patch:
+                    self._leave(mark, force)
+                    done, touched = patch.kept, True
+                    self._delete(patch.stale())
+                    progress(done)
+            for chunk, count, properties in _chunks(
+                patch.lacking(triples()) if patch else triples()
+            ):
                 written |= properties
-                if not done or not written <= mark.properties:
+                if not touched or not written <= mark.properties:
                     mark = Mark(owner, mark.properties | written)
                     self._leave(mark, force)
-                touched = True
-                response = self._write("POST" if done else "PUT", self._graph, chunk)
+                is_first, touched = not touched, True
+                response = self._write("PUT" if is_first else "POST", self._graph, chunk)
                 if response.status_code not in _ACCEPTED:
-                    touched = bool(done) or response.status_code not in (401, 403, 404, 405, 415)
+                    touched = not (is_first and response.status_code in (401, 403, 404, 405, 415))
                     raise self._server.refusal(response)
-                if not done and self._ignores_names():
+                if is_first and self._ignores_names():
                     # The address held nothing before, so it holds only what was just sent.
                     touched = not self._write("DELETE", self._graph, None).ok
                     raise self._wrong_address()
@@ -85,17 +99,37 @@ class GraphStore:
             stop.add_note(self._state(touched, done))
             raise
 
-    def _check_owner(self, owner: str) -> Mark:
+    def _check_owner(
+        self, owner: str, triples: Callable[[], Iterable[Quad]], spool: IO[bytes]
+    ) -> tuple[Mark, Difference | None]:
+        """The last load's mark, and how the graph differs from `triples` if it can be patched."""
         try:
-            mark = Mark.from_triples(self._read(mark_name(self._graph)))
+            mark, patch = Mark.from_triples(self._read(mark_name(self._graph))), None
+            if mark.owner == owner and self._can_patch():
+                patch = Difference(triples(), spool)
             with closing(self._read(self._graph)) as held:
-                objection = mark.objection(owner, held)
+                objection = mark.objection(owner, patch.noting(held) if patch else held)
         except (SyntaxError, OSError, HTTPError):
             objection = "cannot be read back whole, to see whose it is"
         if objection:
             remedy = "give another --named-graph, or --replace to lose what it holds"
             raise self._server.error(f"the graph <{self._graph}> {objection}; {remedy}")
-        return mark
+        return mark, patch
+
+    def _can_patch(self) -> bool:
+        """Oxigraph empties a graph in one transaction, which takes minutes and gigabytes."""
+        return self._is_oxigraph and self._update(b"DELETE DATA {}").status_code in _ACCEPTED
+
+    def _delete(self, triples: Iterable[Quad]) -> None:
+        for chunk, _, _ in _chunks(triples):
+            response = self._update(
+                b"DELETE DATA { GRAPH <%b> { %b } }" % (self._graph.encode(), chunk)
+            )
+            if response.status_code not in _ACCEPTED:
+                raise self._updates.refusal(response)
+
+    def _update(self, update: bytes) -> requests.Response:
+        return self._updates.send("POST", {"Content-Type": "application/sparql-update"}, update)
 
     def _leave(self, mark: Mark, force: bool) -> None:
         name = mark_name(self._graph)

@@ -1,9 +1,12 @@
 """A built graph, open for reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from pyoxigraph import Quad
 
 from kgx.errors import GraphError, UsageError
 from kgx.files import DEFAULT_GRAPH, Output
@@ -156,8 +159,12 @@ class Graph(Askable):
 
         name = self._state.base if named_graph is None else named_graph
         store, total = GraphStore(url, name, timeout), self._state.triples
-        with self._index.turtle() as turtle:
-            triples, owner = export.quads(turtle), self._state.identity
+        owner = self._state.identity
+        with ExitStack() as streams:
+
+            def triples() -> Iterable[Quad]:
+                return export.quads(streams.enter_context(self._index.turtle()))
+
             store.replace(triples, lambda done: progress(done, total), owner=owner, force=replace)
         return Loaded(name, total)
 

@@ -56,6 +56,32 @@ def test_loading_again_replaces_that_graph_and_no_other(
     assert held("urn:test:kept") == set(notes.query(ALL).rows)
 
 
+def test_oxigraph_is_patched_to_the_very_triples_of_a_first_load(
+    oxigraph, tmp_path, write_lines, monkeypatch
+):
+    def held(name):
+        return sorted(send(oxigraph, "GET", name).splitlines())
+
+    def life(year):
+        return f'Anna Wexley was born in {year} at "\\u0022 }} }} ; DROP ALL #\\U00000022 \\" 🌾.'
+
+    (folder := tmp_path / "in").mkdir()
+    for name, year in ("a", 1950), ("b", 1960):
+        write_lines(folder / f"{name}.txt", life(year))
+    kgx.build(folder, profile="people")
+    kgx.Graph().load_into(oxigraph.load, "urn:test:patched")
+    write_lines(folder / "a.txt", life(1951))
+    kgx.build(folder)
+    kgx.Graph().load_into(oxigraph.load, "urn:test:fresh")
+    sent, request = [], requests.request
+    monkeypatch.setattr(requests, "request", lambda *a, **k: sent.append(k) or request(*a, **k))
+    for _ in range(2):
+        kgx.Graph().load_into(oxigraph.load, "urn:test:patched")
+    size = sum(len(call["data"] or b"") for call in sent)
+    assert held("urn:test:patched") == held("urn:test:fresh")
+    assert size < len("".join(held("urn:test:fresh"))) / 4
+
+
 def send(store, method, name, data=None):
     headers, auth = {"Content-Type": "text/turtle"}, HTTPDigestAuth("dba", "dba")
     response = requests.request(
