@@ -77,7 +77,7 @@ def status(options: Namespace) -> int:
     print(f"profile    {contents.profile}\nbase       {contents.base}")
     print(f"documents  {contents.documents:,} ({gaps})")
     if contents.namesakes:
-        print(f"           {contents.namesakes:,} share an id and a date, and may be counted twice")
+        print(f"           {contents.namesakes:,} share an id and a date, and may be twins")
     if contents.first_date:
         print(f"period     {contents.first_date} to {contents.last_date}")
     print(f"triples    {contents.triples:,}")

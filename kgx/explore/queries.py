@@ -20,7 +20,7 @@ _SAME = "?name ?date ?region"
 _DATED = ["OPTIONAL { ?document dct:date ?date }"]
 _NAMED = ["OPTIONAL { ?document rdfs:label ?source }", *_DATED]
 _IDENTIFIED = [
-    "?document dct:identifier ?id .",
+    "?document dct:identifier ?id ; rdfs:label ?filed .",
     *_DATED,
     "OPTIONAL { ?document dct:coverage ?region }",
     """OPTIONAL {  # Files of one name, day and region are no twins.
@@ -32,7 +32,8 @@ _IDENTIFIED = [
   } }
   ?document rdfs:label ?file ; dct:date ?on .
 }""",
-    "BIND (IF(BOUND(?date) && !BOUND(?file), ?id, STR(?document)) AS ?name)",
+    """BIND (IF(BOUND(?date) && !BOUND(?file) && !CONTAINS(?filed, CONCAT("#", ?id)),
+  ?id, STR(?document)) AS ?name)""",
 ]
 _STEPS = {"year": "YEAR(?date)", "month": "SUBSTR(STR(?date), 1, 7)"}
 

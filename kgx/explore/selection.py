@@ -9,7 +9,7 @@ from kgx.rdf.terms import Terms
 _OWN_VARIABLES = {
     *("absent", "alike", "at", "class", "date", "day", "document", "documents", "end", "file"),
     *("id", "in", "iri", "m", "month", "name", "on", "present", "quote", "rank", "region"),
-    *("relation", "report", "source", "start", "total", "year"),
+    *("filed", "relation", "report", "source", "start", "total", "year"),
 }
 
 

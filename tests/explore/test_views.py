@@ -108,11 +108,12 @@ def test_a_period_says_that_it_misses_undated_documents(season, run):
     assert run(*ask, "--region", "Corse")[2] == ""
 
 
-def test_two_files_of_one_name_and_day_are_two_documents(tiny, tmp_path, write_lines):
-    for crop in "Wheat", "Barley":
+@pytest.mark.parametrize("other", ["a.jsonl", "b.jsonl"])
+def test_two_lines_of_one_id_and_day_are_two_documents(other, tiny, tmp_path, write_lines):
+    for crop, name in ("Wheat", "a.jsonl"), ("Barley", other):
         (tmp_path / "in" / crop).mkdir(parents=True)
         line = {"id": "1", "date": "2020-01-01", "text": f"{crop}\n\nAn aphid was found."}
-        write_lines(tmp_path / "in" / crop / "a.jsonl", line)
+        write_lines(tmp_path / "in" / crop / name, line)
     kgx.build(tmp_path / "in", tmp_path / "graph", profile=tiny)
     explorer = Explorer(tmp_path / "graph")
     assert explorer.answer(explorer.queries.summary(explorer.select({})))[0]["documents"] == 2

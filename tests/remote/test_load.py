@@ -65,6 +65,7 @@ def test_oxigraph_is_patched_to_the_very_triples_of_a_first_load(
     def life(year):
         return f'Anna Wexley was born in {year} at "\\u0022 }} }} ; DROP ALL #\\U00000022 \\" 🌾.'
 
+    monkeypatch.chdir(tmp_path)
     (folder := tmp_path / "in").mkdir()
     for name, year in ("a", 1950), ("b", 1960):
         write_lines(folder / f"{name}.txt", life(year))

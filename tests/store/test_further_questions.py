@@ -329,3 +329,12 @@ def test_bulletins_of_one_name_day_and_region_all_count(profile, tmp_path, write
     assert [(row["seen"], row["bulletins"]) for row in ask("worst-seasons")] == [(2, 3)]
     assert [(row["present"], row["absent"]) for row in ask("spread")] == [(2, 1)]
     assert [row["bulletins"] for row in ask("first-report")] == [2]
+
+
+def test_lines_of_two_files_are_no_twins(profile, tmp_path, write_lines):
+    for name in "ab":
+        text = f"BSV Bretagne n°3 du 5 mars 2020\n\nBlé\n\nRouille jaune\n{SEEN} {name}."
+        write_lines(tmp_path / f"{name}.jsonl", {"id": 1, "text": text})
+    kgx.build(tmp_path.glob("*.jsonl"), tmp_path / "graph", profile=profile)
+    (first,) = kgx.Graph(tmp_path / "graph").query("first-report")
+    assert (first["bulletins"], first["source"]) == (2, "a.jsonl#1")
