@@ -34,8 +34,6 @@ DOMAIN = re.compile(
 )
 DEFAULT_PROFILE = "plant-health"
 
-# Each is one line to mend. Nothing may be added.
-
 
 def part_of(file):
     return file.split("/")[0].removesuffix(".py")

@@ -119,11 +119,13 @@ def _unseen(proposals: list[Proposal], rows: list[Mapping]) -> list[Proposal]:
     return unseen
 
 
-def _stale(path: Path, rows: list[Mapping], profile: Profile, target: Thesaurus) -> Iterator[str]:
+def _stale(
+    path: Path, written: list[Mapping], rows: list[Mapping], profile: Profile, target: Thesaurus
+) -> Iterator[str]:
     """Accepted rows that no longer hold. Those of another vocabulary get one note for all."""
     known = {*target.labels, *target.parents}.union(*target.parents.values())
     spaces, foreign = set(map(namespace, known)), Counter[str]()
-    for row, now in zip(rows, settled(rows, profile.dictionaries), strict=True):
+    for row, now in zip(written, rows, strict=True):
         place = f"{path}:{row.line}"
         if row.status != ACCEPTED:
             continue
@@ -146,7 +148,7 @@ def _summary(
 ) -> Linked:
     written = sssom.existing(path).mappings
     rows = list(settled(written, profile.dictionaries))
-    notes = [*notes, *_stale(path, written, profile, thesaurus)]
+    notes = [*notes, *_stale(path, written, rows, profile, thesaurus)]
     linked = {(row.type, row.slug) for row in rows if row.status == ACCEPTED}
     coverage = {
         kind: (sum((kind, c.slug) in linked for c in d.concepts.values()), len(d.concepts))

@@ -33,7 +33,7 @@ def _walk(root: Path, seen: set[str]) -> Iterator[Path]:
         elif all(name != RECORD for name, _ in entries):
             prefix = real.rstrip(os.sep) + os.sep
             for name, is_file in entries:
-                if not _is_clutter(name):
+                if not is_clutter(name):
                     child = path / name
                     target = prefix + name if is_file else os.path.realpath(child)
                     pending.append((child, target, is_file))
@@ -49,7 +49,7 @@ def _entries(folder: Path) -> list[tuple[str, bool]] | None:
     return sorted(entries, reverse=True)
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return (
         name.startswith(_CLUTTER_PREFIXES)
         or name.lower() in _CLUTTER_NAMES

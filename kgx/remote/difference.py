@@ -22,7 +22,7 @@ class Difference:
 
     def __init__(self, wanted: Iterable[Quad], spool: IO[bytes]) -> None:
         self.properties, self._spool, hashes = set[NamedNode](), spool, array("q")
-        for step in _steps(wanted):
+        for step in steps(wanted):
             hashes.extend(map(hash, step))
             self.properties |= {triple.predicate for triple in step}
         self._wanted: Hashes = numpy.frombuffer(hashes, numpy.int64)
@@ -40,7 +40,7 @@ class Difference:
         return places, self._wanted[places] == hashes
 
     def noting(self, held: Iterable[Quad]) -> Iterator[Quad]:
-        for step in _steps(held):
+        for step in steps(held):
             places, is_wanted = self._find(step)
             self._is_held[places[is_wanted]] = True
             serialize(compress(step, ~is_wanted), self._spool, RdfFormat.N_TRIPLES)
@@ -51,10 +51,10 @@ class Difference:
         return parse(self._spool, RdfFormat.N_TRIPLES, lenient=True)
 
     def lacking(self, wanted: Iterable[Quad]) -> Iterator[Quad]:
-        for step in _steps(wanted):
+        for step in steps(wanted):
             yield from compress(step, ~self._is_held[self._find(step)[0]])
 
 
-def _steps(triples: Iterable[Quad]) -> Iterator[list[Quad]]:
+def steps(triples: Iterable[Quad], size: int = _STEP) -> Iterator[list[Quad]]:
     rest = iter(triples)
-    return iter(lambda: list(islice(rest, _STEP)), [])
+    return iter(lambda: list(islice(rest, size)), [])

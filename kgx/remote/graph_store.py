@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 from urllib3.exceptions import HTTPError
 
 from kgx.errors import RemoteError, UsageError
-from kgx.remote.difference import Difference
+from kgx.remote.difference import Difference, steps
 from kgx.remote.mark import Mark, mark_name
 from kgx.remote.server import Server
 
@@ -74,9 +74,8 @@ class GraphStore:
                     done, touched = patch.kept, True
                     self._delete(patch.stale())
                     progress(done)
-            for chunk, count, properties in _chunks(
-                patch.lacking(triples()) if patch else triples()
-            ):
+            added = patch.lacking(triples()) if patch else triples()
+            for chunk, count, properties in _chunks(added):
                 written |= properties
                 if not touched or not written <= mark.properties:
                     mark = Mark(owner, mark.properties | written)
@@ -193,8 +192,8 @@ class GraphStore:
 
 def _chunks(triples: Iterable[Quad]) -> Iterator[tuple[bytes, int, set[NamedNode]]]:
     """N-Triples, how many, and their properties."""
-    rest, chunk, count, properties = iter(triples), bytearray(), 0, set()
-    while step := list(islice(rest, _TRIPLES_A_STEP)):
+    chunk, count, properties = bytearray(), 0, set()
+    for step in steps(triples, _TRIPLES_A_STEP):
         chunk += serialize(step, format=RdfFormat.N_TRIPLES) or b""
         count += len(step)
         properties |= {triple.predicate for triple in step}

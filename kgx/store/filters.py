@@ -13,7 +13,6 @@ from pyoxigraph import Literal, NamedNode
 from kgx.errors import ProfileError, UsageError, unknown
 from kgx.profile import Manifest, Profile
 from kgx.rdf.terms import PREFIXES, Terms
-from kgx.resolve.chains import plain_name
 from kgx.store.answer import Answer
 from kgx.store.questions import Question, Term
 from kgx.structure.header import iso_date, written_date
@@ -152,6 +151,8 @@ def _text(name: str, text: str) -> Term:
 
 
 def _name(name: str, text: str) -> Term:
+    from kgx.resolve.chains import plain_name  # Other questions start sooner without it.
+
     return _text(name, plain_name(text))
 
 

@@ -19,6 +19,7 @@ from pyoxigraph import Literal, NamedNode
 from kgx.errors import InputError, UsageError, unknown
 from kgx.files import exists, replacing
 from kgx.profile import Manifest
+from kgx.read.folders import is_clutter
 from kgx.read.text import read_bytes, read_text
 from kgx.resources import shipped
 from kgx.store.folder import KEPT_QUERIES
@@ -115,5 +116,5 @@ def _own_folder(manifest: Manifest) -> Path:
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    found = (path for path in folder.glob("*.[rR][qQ]") if not path.name.startswith((".", "~$")))
+    found = (path for path in folder.glob("*.[rR][qQ]") if not is_clutter(path.name))
     return {path.stem.lower(): path for path in found if path.is_file()}

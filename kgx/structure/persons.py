@@ -237,7 +237,6 @@ class NameReader:
     def _is_person(self, name: Name, has_title: bool, is_given: bool) -> bool:
         before, after = self.kinds.get(name.first - 1), self._starts.get(name.stop)
         is_told = after is not None and after.value == "after" and self._is_said_of_persons(after)
-        is_rare = self.common.isdisjoint(name.words) and not self._is_capitals(name)
         if len(name.words[-1]) < 2 and not has_title:
             return False
         if has_title or name.suffix:
@@ -245,6 +244,8 @@ class NameReader:
         if before == "where":
             return False
         if len(name.words) == 1:
+            is_capitals = shape.UPPER in self.tokens.shapes[name.first : name.stop]
+            is_rare = name.words[0] not in self.common and not is_capitals
             is_sure = is_told and (is_given or is_rare or name.first not in self._sentences)
             return is_sure or (before == "before" and (is_given or is_rare))
         if is_given or is_told or self._has_initial(name.first):
@@ -252,13 +253,10 @@ class NameReader:
         is_surname = name.words[-1] not in self.common
         return self._is_subject(name.first, name.stop) or (before == "before" and is_surname)
 
-    def _is_capitals(self, name: Name) -> bool:
-        return shape.UPPER in self.tokens.shapes[name.first : name.stop]
-
-    def _is_said_of_persons(self, cue: Match | None) -> bool:
+    def _is_said_of_persons(self, cue: Match) -> bool:
         """A cue that ends in an article, as "is a" does, needs a title soon after it."""
-        if cue is None or self.tokens.shapes[cue.stop - 1] != shape.LINK:
-            return cue is not None
+        if self.tokens.shapes[cue.stop - 1] != shape.LINK:
+            return True
         return any(self._is_title(at) for at in range(cue.stop, cue.stop + 7))
 
     def _caseless(self) -> list[Name]:

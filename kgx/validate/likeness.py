@@ -13,8 +13,8 @@ _STRING, _INTEGER = NamedNode(str(XSD.string)), NamedNode(str(XSD.integer))
 
 
 def alike(store: Store, nodes: Iterable[str], listed: Collection[str]) -> list[list[str]]:
-    """Nodes are alike if each property has as many values of each sort, and their integers stand
-    in the same order to each other and to 0. The `listed` IRIs are each a sort of their own.
+    """Nodes are alike if each property has none, one or several of each sort of value, and their
+    integers stand in the same order to each other and to 0. Each `listed` IRI is a sort.
 
     A test checks that the shapes ask for nothing else.
     """

@@ -91,6 +91,8 @@ def test_the_graph_has_one_node_a_person_and_keeps_each_document_s_facts(people_
       ?p a schema:Person ; schema:name "Helen Marrowby" ; schema:birthDate ?born .
       ?r a :Chain ; kgx:partOf ?p ; prov:wasDerivedFrom ?d } GROUP BY ?born ORDER BY ?born"""
     assert people_graph.query(query).rows == [("1931-03-12", 4), ("1984-08-09", 2)]
+    jobs = people_graph.query(query.replace(":Chain", ":Occupation"))
+    assert jobs.rows == [("1931-03-12", 3), ("1984-08-09", 2)]
     query = """SELECT ?name { ?c schema:name ?name ; schema:parent/schema:jobTitle "chemist" }
       ORDER BY ?name"""
     assert people_graph.query(query).rows == [("Alice Oakhollow",), ("Thomas Oakhollow",)]
